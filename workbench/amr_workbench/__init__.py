@@ -1,0 +1,51 @@
+"""Exact Smatch, graph ensembles and a workbench for AMR parsers. docs/api.md is the guide."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from amr_workbench.options import VERSION
+
+__version__ = VERSION
+
+if TYPE_CHECKING:
+    from amr_workbench.engine.counts import Counts as Counts
+    from amr_workbench.errors import GraphError as GraphError
+    from amr_workbench.errors import LimitError as LimitError
+    from amr_workbench.errors import PairingError as PairingError
+    from amr_workbench.errors import Problem as Problem
+    from amr_workbench.errors import WorkbenchError as WorkbenchError
+    from amr_workbench.graph.amr import Amr as Amr
+    from amr_workbench.graph.multidigraph import from_networkx as from_networkx
+    from amr_workbench.graph.multidigraph import to_networkx as to_networkx
+    from amr_workbench.graph.sources import as_graph as as_graph
+    from amr_workbench.jobs.ensemble import ensemble as ensemble
+    from amr_workbench.jobs.score import score as score
+    from amr_workbench.jobs.score import score_pair as score_pair
+    from amr_workbench.jobs.transfer import read as read
+    from amr_workbench.jobs.transfer import stream as stream
+    from amr_workbench.jobs.transfer import write as write
+
+# Each name is imported on first use, so that the command line starts at once.
+_EXPORTS = {
+    "engine.counts": ("Counts",),
+    "errors": ("GraphError", "LimitError", "PairingError", "Problem", "WorkbenchError"),
+    "graph.amr": ("Amr",),
+    "graph.multidigraph": ("from_networkx", "to_networkx"),
+    "graph.sources": ("as_graph",),
+    "jobs.ensemble": ("ensemble",),
+    "jobs.score": ("score", "score_pair"),
+    "jobs.transfer": ("read", "stream", "write"),
+}
+_MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names}
+
+if not TYPE_CHECKING:
+    __all__ = sorted(_MODULE_OF)
+
+    def __getattr__(name: str) -> Any:
+        if name not in _MODULE_OF:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -1,0 +1,100 @@
+"""The commands and their options. Each option has the name of the library's keyword."""
+
+from argparse import SUPPRESS, ArgumentParser
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from amr_workbench.cli import file_commands
+from amr_workbench.options import (
+    CONVENTIONS,
+    DEFAULT_MAX_MAPS,
+    FAST_SOLVERS,
+    METHODS,
+    PAIRINGS,
+    SOLVERS,
+    VERSION,
+)
+
+
+def _flag(text: str) -> dict[str, Any]:
+    return {"action": "store_true", "help": text}
+
+
+def _file(text: str, **more: object) -> dict[str, Any]:
+    return {"type": Path, "metavar": "FILE", "help": text, **more}
+
+
+def _number(text: str, kind: Callable[[str], float] = int, metavar: str = "N") -> dict[str, Any]:
+    return {"type": kind, "metavar": metavar, "help": text}
+
+
+# Options that mean the same wherever they apply. Those left out keep the library's defaults.
+_SHARED: dict[str, dict[str, Any]] = {
+    "--json": _flag("print the result as JSON"),
+    "--strict": _flag("fail on any problem in the input"),
+    "--pair-by": {
+        "choices": PAIRINGS,
+        "help": "how to pair sentences (default: the first that fits)",
+    },
+    "--seed": _number("seed for everything random (default: 0)"),
+    "--solver": {"choices": SOLVERS, "help": "how graphs are aligned (default: exact)"},
+    "--convention": {"choices": CONVENTIONS, "help": "which triples count (default: standard)"},
+    "--ignore-wiki": _flag("leave :wiki out on both sides"),
+    "--workers": _number("processes to use (default: all cores)") | {"default": None},
+    "--scheduler": {"metavar": "ADDRESS", "help": "run on this Dask scheduler instead"},
+    "--repair": _flag("mend graphs with a slip that has one sensible reading"),
+    "--method": {"choices": METHODS, "help": "how graphs are merged (default: graphene)"},
+    "--threshold": _number("the share of votes that a triple needs", float, "SHARE"),
+    "--pivot": {"metavar": "NAME", "help": "the pivot of --method pivot (default: the first)"},
+}
+_SCORING = ("--solver", "--convention", "--ignore-wiki", "--seed")
+_MERGING = ("--method", "--threshold", "--pivot", "--seed")
+_READING = ("--pair-by", "--strict")
+_FILES = 'Penman, plain or .gz; "-" is a pipe'
+
+
+def build_parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="amr-workbench", description="Score, merge and inspect the graphs of AMR parsers."
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {VERSION}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def command(
+        name: str, run: Callable[..., None], text: str, own: dict[str, dict[str, Any]], *shared: str
+    ) -> None:
+        sub = commands.add_parser(name, help=text, description=text, argument_default=SUPPRESS)
+        sub.set_defaults(command=run)
+        for names, settings in (own | {n: _SHARED[n] for n in shared if n not in own}).items():
+            sub.add_argument(*names.split(), **settings)
+
+    _add_file_commands(command)
+    return parser
+
+
+_OUTPUT = {"-o --output": _file("the file to write; " + _FILES, required=True, metavar="OUT")}
+_FAST_SOLVER = {"--solver": _SHARED["--solver"] | {"choices": FAST_SOLVERS}}
+
+
+def _add_file_commands(command: Callable[..., None]) -> None:
+    command(
+        "score",
+        file_commands.score,
+        "Smatch of predicted graphs against reference graphs",
+        {
+            "predicted": _file(_FILES, metavar="PREDICTED"),
+            "reference": _file("the gold graphs", metavar="REFERENCE"),
+            "--fine": _flag("add the eight sub-scores"),
+            "--per-sentence": _flag("add each sentence's score"),
+            "--max-maps": _number(f"the exhaustive solver's cap (default: {DEFAULT_MAX_MAPS:,})"),
+        },
+        *(*_SCORING, *_READING, "--workers", "--scheduler", "--json"),
+    )
+    command(
+        "ensemble",
+        file_commands.ensemble,
+        "Merge several parsers' graphs into one graph a sentence",
+        {"inputs": _file("one file a parser; " + _FILES, nargs="+"), **_OUTPUT, **_FAST_SOLVER},
+        *(*_MERGING, "--repair", *_READING, "--workers", "--scheduler", "--json"),
+    )

@@ -1,0 +1,1 @@
+"""Alignment, scores and ensembles. Knows no files, database or UI."""

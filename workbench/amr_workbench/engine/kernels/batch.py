@@ -1,0 +1,78 @@
+"""Entry points that align many packed pairs in one call.
+
+Graph `g` has `sizes[g]` nodes and the triples from `starts[g]` to `starts[g + 1]`. For each pair,
+`jobs` names the two graphs and where the node map starts in `maps`, and receives the results.
+"""
+
+import numpy as np
+
+from amr_workbench.engine.kernels.climbing import climb
+from amr_workbench.engine.kernels.compiler import Ints, Longs, entry_point, kernel, leaf
+from amr_workbench.engine.kernels.search import search
+from amr_workbench.engine.kernels.tables import build_tables
+
+LEFT, RIGHT, MAP_START, MATCHED, BOUND = range(5)
+JOB_WIDTH = 5
+
+
+@entry_point
+def search_pairs(
+    triples: Ints, starts: Longs, sizes: Longs, scratch: Ints, jobs: Longs, maps: Ints, cap: int
+) -> tuple[int, Ints, Ints]:
+    """Returns the number of jobs done, and the tables that the last of them left.
+
+    It returns early after an unproven pair, and after `cap` work so that Ctrl-C is heard.
+    """
+    done = spent = 0
+    while True:
+        job = jobs[done]
+        left, right, node_map, cells, ends = _unpack(triples, starts, sizes, scratch, job, maps)
+        allowed = _allowance(cap, len(node_map))
+        budget = np.full(1, allowed, np.int64)
+        side = max(len(left), len(right)) + 1
+        job[MATCHED], job[BOUND], cells, ends = search(cells, ends, node_map, side, budget)
+        done, spent = done + 1, spent + allowed - budget[0]
+        if done == len(jobs) or spent >= cap or job[BOUND] > job[MATCHED]:
+            return done, cells, ends
+
+
+@entry_point
+def climb_pairs(
+    triples: Ints,
+    starts: Longs,
+    sizes: Longs,
+    scratch: Ints,
+    jobs: Longs,
+    maps: Ints,
+    cap: int,
+    seed: int,
+) -> int:
+    """As `search_pairs`. Each pair is seeded alike, so its place in a corpus does not matter."""
+    done = spent = 0
+    while done < len(jobs) and spent < cap:
+        job = jobs[done]
+        left, right, node_map, cells, ends = _unpack(triples, starts, sizes, scratch, job, maps)
+        allowed = _allowance(cap, len(node_map))
+        budget = np.full(1, allowed, np.int64)
+        np.random.seed(seed)
+        job[MATCHED] = climb(cells, ends, left, right, node_map, sizes[job[RIGHT]], budget)
+        job[BOUND] = min(len(left), len(right))
+        done, spent = done + 1, spent + allowed - budget[0]
+    return done
+
+
+@kernel
+def _unpack(
+    triples: Ints, starts: Longs, sizes: Longs, scratch: Ints, job: Longs, maps: Ints
+) -> tuple[Ints, Ints, Ints, Ints, Ints]:
+    left = triples[starts[job[LEFT]] : starts[job[LEFT] + 1]]
+    right = triples[starts[job[RIGHT]] : starts[job[RIGHT] + 1]]
+    rows = sizes[job[LEFT]]
+    cells, ends = build_tables(left, right, rows, sizes[job[RIGHT]], scratch)
+    return left, right, maps[job[MAP_START] : job[MAP_START] + rows], cells, ends
+
+
+@leaf
+def _allowance(cap: int, nodes: int) -> int:
+    """Documents get up to six times the work of a sentence."""
+    return cap * min(1 + nodes // 300, 6)

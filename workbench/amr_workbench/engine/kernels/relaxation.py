@@ -1,0 +1,74 @@
+"""The Lagrangian bound: each cell collects its shares of matches, whether or not they come true.
+
+What remains is an assignment problem. Its value bounds every map from above, and its solution is
+a map. Moving shares away from ends whose twins were not chosen lowers the bound.
+"""
+
+from amr_workbench.engine.kernels.assignment import GAIN, PRICE, assign
+from amr_workbench.engine.kernels.compiler import Flags, Ints, Longs, leaf
+from amr_workbench.engine.kernels.tables import (
+    BASE,
+    CHOSEN,
+    COLUMN,
+    FIRST_END,
+    ROW,
+    TWIN,
+    TWIN_CELL,
+    VALUE,
+)
+
+
+@leaf
+def value_cells(cells: Ints, ends: Ints, stale: Flags, scratch: Longs) -> int:
+    """Gives each stale cell the most it can collect using no relation twice. Returns the work."""
+    work = 0
+    for cell in range(len(cells) - 1):
+        if stale[cell]:
+            stale[cell] = False
+            start, stop = cells[cell, FIRST_END], cells[cell + 1, FIRST_END]
+            collected = 0
+            if stop - start == 1:
+                collected = ends[start, VALUE]
+                ends[start, CHOSEN] = collected > 0
+            elif stop > start:
+                collected, steps = assign(ends, start, stop, scratch)
+                work += steps
+            cells[cell, VALUE] = cells[cell, BASE] + collected
+    return work
+
+
+@leaf
+def inspect_map(cells: Ints, ends: Ints, unmet: Ints) -> tuple[int, int]:
+    """The true value of the chosen cells, and the count of ends in `unmet` that collect in vain."""
+    value = count = 0
+    for cell in range(len(cells) - 1):
+        if cells[cell, CHOSEN]:
+            value += cells[cell, BASE]
+            for end in range(cells[cell, FIRST_END], cells[cell + 1, FIRST_END]):
+                comes_true = cells[ends[end, TWIN_CELL], CHOSEN]
+                value += ends[end, VALUE] * comes_true
+                if ends[end, CHOSEN] and not (comes_true and ends[ends[end, TWIN], CHOSEN]):
+                    unmet[count] = end
+                    count += 1
+    return value, count
+
+
+@leaf
+def shift_shares(ends: Ints, unmet: Ints, count: int, step: int, stale: Flags) -> None:
+    for place in range(count):
+        end = unmet[place]
+        twin, moved = ends[end, TWIN], min(step, ends[end, VALUE])
+        ends[end, VALUE] -= moved
+        ends[twin, VALUE] += moved
+        stale[ends[end, TWIN_CELL]] = stale[ends[twin, TWIN_CELL]] = True
+
+
+@leaf
+def mark_useful(cells: Ints, scratch: Longs, slack: int, alive: Flags) -> int:
+    """Marks the cells whose use would lower the bound by at most `slack`, and counts them."""
+    count = 0
+    for cell in range(len(cells) - 1):
+        dual = scratch[cells[cell, ROW], GAIN] + scratch[cells[cell, COLUMN], PRICE]
+        alive[cell] = alive[cell] and dual - cells[cell, VALUE] <= slack
+        count += alive[cell]
+    return count

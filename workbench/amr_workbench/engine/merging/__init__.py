@@ -1,0 +1,1 @@
+"""Merges the graphs that several parsers give for one sentence."""

@@ -1,0 +1,140 @@
+"""One vote over a sentence's graphs: who said what, what was kept, and why."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from amr_workbench.engine.merging.assembly import assemble
+from amr_workbench.engine.merging.panel import Panel, members
+from amr_workbench.engine.merging.tally import Item, Tally, item_of
+from amr_workbench.graph.amr import Amr
+from amr_workbench.graph.labels import turn_round, unmarked
+from amr_workbench.graph.triples import TOP, Triple, is_attribute, is_instance
+
+Kind = Literal["root", "node", "edge", "attribute"]
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """One label for an item, as its first voter spelled it. An edge's runs between `ends`."""
+
+    triple: Triple
+    label: str
+    ends: tuple[str, str]
+    voters: tuple[str, ...]
+    kept: bool
+    reason: str
+    probability: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class VoteRow:
+    """A node, the edges between two nodes, or one role's constants on a node."""
+
+    item: Item
+    kind: Kind
+    name: str
+    candidates: tuple[Candidate, ...]
+    disputed: bool
+
+
+class Vote(ABC):
+    """`base` is the parser whose layout and spelling lead: in Graphene, the pivot."""
+
+    def __init__(self, tally: Tally, base: int, kept: set[Triple], support: float) -> None:
+        self.tally, self.base, self.kept, self.support = tally, base, kept, support
+
+    @abstractmethod
+    def reason(self, triple: Triple, rivals: list[Triple]) -> str:
+        """Why a triple was kept or not, among the others of its item."""
+
+    def probability(self, triple: Triple) -> float | None:
+        return None
+
+    @property
+    def panel(self) -> Panel:
+        return self.tally.panel
+
+    @property
+    def pivot(self) -> str:
+        return self.panel.parsers.names[self.base]
+
+    @cached_property
+    def assembled(self) -> tuple[Amr, list[int]]:
+        """The corrected graph, and the slot of each of its nodes."""
+        return assemble(self.tally, self.base, self.kept)
+
+    @property
+    def graph(self) -> Amr:
+        return self.assembled[0]
+
+    @property
+    def is_unchanged(self) -> bool:
+        return self.graph is self.panel.graphs[self.base]
+
+    @cached_property
+    def slot_names(self) -> dict[int, str]:
+        """A variable for each slot: the corrected graph's, where it has the node."""
+        return self.tally.name_slots(self.base, *self.assembled)
+
+    @property
+    def alignments(self) -> dict[str, dict[str, str]]:
+        """For each parser, its variables' names in this vote."""
+        return {
+            self.panel.parsers.names[parser]: {
+                variable: self.slot_names[slot]
+                for variable, slot in zip(self.panel.graph(parser).variables, slots, strict=True)
+                if slot >= 0
+            }
+            for parser, slots in self.tally.slots.items()
+        }
+
+    def table(self) -> list[VoteRow]:
+        """Every item that anyone voted on, disputed ones first."""
+        items: defaultdict[Item, list[Triple]] = defaultdict(list)
+        for triple in self.tally.voters:
+            items[item_of(triple)].append(triple)
+        rows = [self._row(item, triples) for item, triples in items.items()]
+        return sorted(rows, key=lambda row: (not row.disputed, row.item[::2]))
+
+    def _row(self, item: Item, triples: list[Triple]) -> VoteRow:
+        voters = self.tally.voters
+        triples.sort(key=lambda triple: (triple not in self.kept, -voters[triple].bit_count()))
+        candidates = tuple(self._candidate(triple, triples) for triple in triples)
+        (source, target), label = candidates[0].ends, triples[0][1]
+        kind: Kind
+        if label == TOP:
+            kind, name = "root", "root"
+        elif is_instance(label):
+            kind, name = "node", source
+        elif is_attribute(label):
+            kind, name = "attribute", f"{source} {candidates[0].label.partition(' ')[0]}"
+        else:
+            kind, name = "edge", f"{source} \u2192 {target}"
+        disputed = any(voters[triple] != self.panel.electorate(triple[1]) for triple in triples)
+        return VoteRow(item, kind, name, candidates, disputed)
+
+    def _candidate(self, triple: Triple, triples: list[Triple]) -> Candidate:
+        source, label, target = triple
+        if label == TOP:
+            label = self.slot_names[source]
+        elif is_instance(label):
+            label = unmarked(self.tally.concept(triple, self.base))
+        else:
+            source, role, child, token = self.tally.branch(triple, self.base)
+            if is_attribute(label):
+                label = f"{unmarked(role)} {unmarked(token)}"
+            else:
+                label, inverted = turn_round(role)
+                source, target = (child, source) if inverted else (source, child)
+        return Candidate(
+            triple,
+            label,
+            (self.slot_names[source], self.slot_names[target]),
+            tuple(self.panel.parsers.names[voter] for voter in members(self.tally.voters[triple])),
+            triple in self.kept,
+            self.reason(triple, [other for other in triples if other != triple]),
+            self.probability(triple),
+        )

@@ -1,0 +1,1 @@
+"""The AMR itself: Penman in and out, triples, pairing and checks."""

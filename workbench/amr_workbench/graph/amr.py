@@ -1,0 +1,40 @@
+"""One graph, exactly as its author spelled it."""
+
+from dataclasses import dataclass, replace
+
+from amr_workbench.graph.metadata import id_and_sentence, parse_metadata
+
+CONSTANT = -1
+
+# (parent, role, child, token), one for each role in the text. `child` is a node's number or
+# CONSTANT. `token` is the constant or the variable as written, and is empty where the child is
+# declared in brackets. Plain tuples, because a corpus has millions.
+Branch = tuple[int, str, int, str]
+
+
+@dataclass(slots=True)
+class Amr:
+    """A readable graph. Nodes are numbered in order of declaration, so node 0 is the root.
+
+    Branches are in the order of the text. Treat instances as immutable.
+    """
+
+    variables: list[str]
+    concepts: list[str]
+    branches: list[Branch]
+    comments: tuple[str, ...] = ()
+
+    @property
+    def metadata(self) -> dict[str, str]:
+        return parse_metadata(self.comments)
+
+    @property
+    def id(self) -> str | None:
+        return id_and_sentence(self.comments)[0]
+
+    @property
+    def sentence(self) -> str | None:
+        return id_and_sentence(self.comments)[1]
+
+    def with_comments(self, comments: tuple[str, ...]) -> "Amr":
+        return replace(self, comments=comments)

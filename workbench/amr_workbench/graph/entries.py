@@ -1,0 +1,85 @@
+"""An entry: one sentence's place in an input, whether or not its graph can be read."""
+
+from typing import NamedTuple
+
+from amr_workbench.errors import GraphError, Problem
+from amr_workbench.graph.amr import Amr
+from amr_workbench.graph.labels import normalise
+from amr_workbench.graph.metadata import id_and_sentence, parse_metadata
+from amr_workbench.graph.parsing import parse_graph
+from amr_workbench.graph.repair import REPAIRED, repair_graph
+from amr_workbench.graph.tokens import tokens
+from amr_workbench.graph.writing import format_body
+
+
+class Entry(NamedTuple):
+    """One sentence's place in an input: its comment lines and its graph, as a rule unparsed."""
+
+    file: str
+    line: int
+    comments: tuple[str, ...]
+    body: str | Amr
+    body_line: int
+
+    @property
+    def metadata(self) -> dict[str, str]:
+        return parse_metadata(self.comments)
+
+    @property
+    def text(self) -> str:
+        return "\n".join((*self.comments, self.body_text)).rstrip()
+
+    @property
+    def body_text(self) -> str:
+        return self.body if isinstance(self.body, str) else format_body(self.body)
+
+    @property
+    def weight(self) -> int:
+        """About how many characters there are to work on."""
+        return len(self.body) if isinstance(self.body, str) else 40 * len(self.body.branches)
+
+    @property
+    def has_wiki(self) -> bool:
+        if isinstance(self.body, Amr):
+            return any(normalise(branch[1]) == ":wiki" for branch in self.body.branches)
+        return ":wiki" in self.body.lower() and any(
+            normalise(token[0]) == ":wiki" for token in tokens(self.body)
+        )
+
+    def parse(self) -> Amr:
+        """The graph, or a GraphError with this file and the line of the fault."""
+        if isinstance(self.body, Amr):
+            return self.body
+        try:
+            return parse_graph(self.body, self.comments)
+        except GraphError as error:
+            line = self.body_line + (error.line or 1) - 1
+            raise GraphError(error.message, self.file, line) from None
+
+
+# One sentence's entry in each of several inputs.
+Row = tuple[Entry | None, ...]
+
+
+def identify(row: Row) -> tuple[str | None, str | None]:
+    """The id and the sentence of a row, each from the first entry that has one."""
+    headers = [id_and_sentence(entry.comments) for entry in row if entry]
+    return (
+        next((identifier for identifier, _ in headers if identifier), None),
+        next((sentence for _, sentence in headers if sentence), None),
+    )
+
+
+def read_entry(entry: Entry | None, problems: list[Problem], *, repair: bool = False) -> Amr | None:
+    """The entry's graph if it has one that can be read. Faults and repairs go to `problems`."""
+    if entry is None:
+        return None
+    try:
+        return entry.parse()
+    except GraphError as error:
+        mended = repair_graph(entry.body_text, entry.comments) if repair else None
+        if mended is None:
+            problems.append(error.problem)
+            return None
+        problems += [Problem(entry.file, error.line, f"{REPAIRED}{what}") for what in mended[1]]
+        return mended[0]

@@ -1,0 +1,49 @@
+"""The `# ::key value` comment lines above a graph."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+_KEY = re.compile(r"(?:^#+\s*|\s)::([^\s:]\S*)")
+# Their value is free text, in which "::" starts no new key.
+_TEXT_KEYS = ("snt", "tok")
+
+OWN_PREFIX = "ensemble-"
+
+
+def fields(comment: str) -> list[tuple[str, str]]:
+    """The keys and values on one comment line."""
+    found = []
+    key = _KEY.search(comment)
+    while key:
+        name, start = key[1], key.end()
+        key = None if name in _TEXT_KEYS else _KEY.search(comment, start)
+        found.append((name, comment[start : key.start() if key else None].strip()))
+    return found
+
+
+def parse_metadata(comments: Iterable[str]) -> dict[str, str]:
+    """Metadata by key. A key on several lines, such as `::node`, has its values joined by "\\n"."""
+    metadata: dict[str, str] = {}
+    for comment in comments:
+        for key, value in fields(comment):
+            metadata[key] = f"{metadata[key]}\n{value}" if key in metadata else value
+    return metadata
+
+
+def format_metadata(metadata: Mapping[str, object]) -> tuple[str, ...]:
+    return tuple(
+        f"# ::{key} {line}".rstrip()
+        for key, value in metadata.items()
+        for line in re.split(r"\r\n?|\n", str(value))
+    )
+
+
+def id_and_sentence(comments: Iterable[str]) -> tuple[str | None, str | None]:
+    """What identifies an entry. The tokens stand in for a missing sentence."""
+    found: dict[str, str] = {}
+    for comment in comments:
+        if comment.startswith("# ::snt "):
+            found["snt"] = comment[8:].strip()
+        elif "::id" in comment or "::snt" in comment or "::tok" in comment:
+            found.update(fields(comment))
+    return found.get("id") or None, found.get("snt") or found.get("tok") or None

@@ -1,0 +1,106 @@
+"""The text of one graph to an `Amr`, by way of penman's parser."""
+
+import logging
+import re
+from typing import Any
+
+import penman
+
+from amr_workbench.errors import GraphError
+from amr_workbench.graph.amr import CONSTANT, Amr, Branch
+from amr_workbench.graph.diagnosis import diagnose, nesting_fault
+from amr_workbench.graph.labels import unmarked
+from amr_workbench.graph.tokens import STRING, without_comments
+from amr_workbench.limits import MAX_BRANCHES, MAX_NESTING, MAX_NODES, MAX_RELATIONS
+
+# penman warns about faults that are reported here with their file and line.
+logging.getLogger("penman").addHandler(logging.NullHandler())
+
+# penman stops silently at whatever follows a graph. If it goes on to read this, nothing did.
+_END_TEXT, _END_NODE = "(\0)", ("\0", list[Any]())
+_ODD_SPACE = re.compile(rf"({STRING})|[^\S\n ]|[\u200b\u2060]")
+
+Node = tuple[str, list[tuple[str, Any]]]
+
+
+class _Malformed(Exception):
+    """penman accepted a tree that is no AMR."""
+
+
+def parse_graph(text: str, comments: tuple[str, ...] = ()) -> Amr:
+    """Parses a graph without its metadata. A GraphError counts lines from the start of `text`."""
+    text = plain_text(text)
+    try:
+        graph = _flatten(parse_tree(text), comments)
+    except _Malformed:
+        raise diagnose(text) from None
+    check_size(graph)
+    return graph
+
+
+def plain_text(text: str) -> str:
+    """The text without comments, and with no exotic blanks outside its strings."""
+    if not text.isascii():
+        text = _ODD_SPACE.sub(lambda found: found[1] or " ", text)
+    return without_comments(text) if "#" in text else text
+
+
+def parse_tree(text: str) -> Node:
+    """penman's tree of a `plain_text` that holds exactly one."""
+    if text.count("(") > MAX_NESTING and (fault := nesting_fault(text)):
+        raise fault
+    try:
+        trees = list(penman.iterparse([*map(str.lstrip, text.split("\n")), _END_TEXT]))
+    except penman.DecodeError:
+        trees = []
+    if len(trees) != 2 or trees[1].node != _END_NODE or "\0" in text:
+        raise diagnose(text)
+    root: Node = trees[0].node
+    return root
+
+
+def check_size(graph: Amr) -> None:
+    nodes, branches = len(graph.variables), len(graph.branches)
+    if nodes <= MAX_NODES and branches <= MAX_RELATIONS:
+        return
+    relations = sum(branch[2] != CONSTANT for branch in graph.branches)
+    for count, limit, things in (
+        (nodes, MAX_NODES, "nodes"),
+        (relations, MAX_RELATIONS, "relations"),
+        (branches, MAX_BRANCHES, "roles"),
+    ):
+        if count > limit:
+            raise GraphError(f"the graph has {count:,} {things}; the limit is {limit:,}", line=1)
+
+
+def _flatten(root: Node, comments: tuple[str, ...]) -> Amr:
+    numbers: dict[str, int] = {}
+    concepts: list[str] = []
+    branches: list[Branch] = []
+    _visit(root, numbers, concepts, branches)
+    # Only now is every variable known: a reference may come before its declaration.
+    for index, (parent, role, child, token) in enumerate(branches):
+        if child == CONSTANT and (variable := unmarked(token)) in numbers:
+            branches[index] = (parent, role, numbers[variable], token)
+    return Amr(list(numbers), concepts, branches, comments)
+
+
+def _visit(
+    node: Node, numbers: dict[str, int], concepts: list[str], branches: list[Branch]
+) -> None:
+    variable, edges = node
+    if not edges or variable in numbers:
+        raise _Malformed
+    slash, concept = edges[0]
+    if slash != "/" or concept is None:
+        raise _Malformed
+    number = numbers[variable] = len(concepts)
+    concepts.append(concept)
+    for role, target in edges[1:]:
+        if target is None or role == ":" or role[1] == "~":
+            raise _Malformed
+        if type(target) is str:
+            branches.append((number, role, CONSTANT, target))
+        else:
+            branches.append((number, role, len(concepts), ""))
+            _visit(target, numbers, concepts, branches)

@@ -1,0 +1,147 @@
+"""Everything that the library takes as graphs, turned into entries."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from io import StringIO
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias, overload
+
+import penman
+
+from amr_workbench.errors import GraphError, LimitError, Problem, WorkbenchError
+from amr_workbench.graph.amr import Amr
+from amr_workbench.graph.entries import Entry
+from amr_workbench.graph.files import PIPE, is_compressed, read_pieces
+from amr_workbench.graph.multidigraph import from_networkx
+from amr_workbench.graph.penman_objects import from_penman
+from amr_workbench.graph.splitting import split_entries
+from amr_workbench.limits import MAX_PARSERS
+
+if TYPE_CHECKING:
+    from networkx import MultiDiGraph
+
+GraphLike: TypeAlias = "str | Amr | penman.Graph | penman.Tree | MultiDiGraph"
+Source: TypeAlias = "os.PathLike[str] | GraphLike | Iterable[GraphLike | Entry | Problem | None]"
+Sources: TypeAlias = "Mapping[str, Source] | Sequence[Source]"
+
+
+@dataclass(frozen=True)
+class Corpus(Sequence[Amr | None]):
+    """The graphs of one input, in order. An unreadable one is None, and is among the problems."""
+
+    name: str
+    entries: list[Entry]
+    problems: list[Problem]
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    @overload
+    def __getitem__(self, index: int) -> Amr | None: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Corpus": ...
+    def __getitem__(self, index: int | slice) -> "Amr | Corpus | None":
+        if isinstance(index, slice):
+            return Corpus(self.name, self.entries[index], self.problems)
+        body = self.entries[index].body
+        return body if isinstance(body, Amr) else None
+
+
+def path_of(source: Source) -> Path | None:
+    """The file that a source names. A string names one unless it starts or breaks like Penman."""
+    if isinstance(source, os.PathLike):
+        return Path(source)
+    if isinstance(source, str) and "\n" not in source:
+        is_text = source.lstrip("\ufeff \t")[:1] in ("", "(", "#")
+        return None if is_text else Path(source)
+    return None
+
+
+def entries_of(source: Source, label: str = "") -> Iterator[Entry | Problem]:
+    """Streams a source. Problems name its file, or else `label`."""
+    if path := path_of(source):
+        yield from split_entries(read_pieces(path), str(path))
+    elif isinstance(source, str):
+        yield from _split_text(source, label)
+    elif isinstance(source, Corpus):
+        yield from source.entries
+    elif _is_one_graph(source) or not isinstance(source, Iterable):
+        yield _entry(source, label, 1)
+    else:
+        for number, item in enumerate(source, 1):
+            yield item if isinstance(item, Entry | Problem) else _entry(item, label, number)
+
+
+def as_graph(graph: GraphLike) -> Amr:
+    """One graph in any accepted form, or a GraphError."""
+    return _entry(graph, "", 1).parse()
+
+
+def named(sources: Sources) -> dict[str, Source]:
+    """Each source under its parser's name: a file's stem, with its folder where stems collide."""
+    if isinstance(sources, str | os.PathLike) or _is_one_graph(sources):
+        sources = [sources]
+    if len(sources) > MAX_PARSERS:
+        raise LimitError(f"there are {len(sources)} inputs; the limit is {MAX_PARSERS}")
+    listed = list(sources.values() if isinstance(sources, Mapping) else sources)
+    paths = [path_of(source) for source in listed]
+    if paths.count(PIPE) > 1:
+        raise WorkbenchError('only one input can be "-"')
+    if isinstance(sources, Mapping):
+        return dict(sources)
+    stems = [
+        stem_of(path) if path else getattr(source, "name", "") or f"parser{number}"
+        for number, (source, path) in enumerate(zip(listed, paths, strict=True), 1)
+    ]
+    names: dict[str, Source] = {}
+    repeats: Counter[str] = Counter()
+    for source, path, stem in zip(listed, paths, stems, strict=True):
+        folder = path.absolute().parent.name if path and stems.count(stem) > 1 else ""
+        name = wanted = printable(f"{folder}/{stem}" if folder else stem)
+        while name in names:
+            repeats[wanted] += 1
+            name = f"{wanted}-{repeats[wanted] + 1}"
+        names[name] = source
+    return names
+
+
+def stem_of(path: Path) -> str:
+    if path == PIPE:
+        return "stdin"
+    return printable(Path(path.stem).stem if is_compressed(path) else path.stem)
+
+
+def printable(name: str) -> str:
+    """File names may hold line breaks, and bytes that are not text."""
+    return "".join(char if char.isprintable() else "_" for char in name)
+
+
+def _is_one_graph(source: object) -> bool:
+    # Asking for the attribute spares importing NetworkX.
+    return isinstance(source, Amr | penman.Graph | penman.Tree) or hasattr(source, "is_multigraph")
+
+
+def _split_text(text: str, label: str) -> Iterator[Entry | Problem]:
+    return split_entries([StringIO(text, newline=None).read() if "\r" in text else text], label)
+
+
+def _entry(item: object, label: str, number: int) -> Entry:
+    """One item as exactly one entry, whatever it holds. Its number stands in for a line."""
+    if item is None or isinstance(item, str):
+        found = list(_split_text(item or "", label))
+        entries = [entry for entry in found if isinstance(entry, Entry)]
+        comments = entries[0].comments if entries else ()
+        body = entries[0].body if len(found) == len(entries) == 1 else item or ""
+        return Entry(label, number, comments, body, number)
+    if not _is_one_graph(item):
+        kind = type(item).__name__
+        raise WorkbenchError(f"expected Penman text, a penman graph or a MultiDiGraph, not {kind}")
+    try:
+        if isinstance(item, penman.Graph | penman.Tree):
+            item = from_penman(item)
+        graph = item if isinstance(item, Amr) else from_networkx(item)
+    except GraphError as error:
+        raise GraphError(error.message, label, number if label else None) from None
+    return Entry(label, number, graph.comments, graph, number)

@@ -1,0 +1,165 @@
+"""Splits the text of a file into entries, so that no broken graph can affect its neighbours."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from amr_workbench.errors import LimitError, Problem
+from amr_workbench.graph.entries import Entry
+from amr_workbench.graph.metadata import fields
+from amr_workbench.graph.tokens import abridged, open_brackets
+from amr_workbench.limits import MAX_ENTRY_CHARACTERS
+
+# One line; or, to spare the loop below most lines, a graph's line with the role lines after it;
+# or a stretch of blank lines.
+_RUN = re.compile(r"[ \t]*+[(:].*(?:\n[ \t]*+:.*)*+\n|(?:[ \t]*+\n)++|.*\n")
+_LIKE_A_GRAPH = re.compile(
+    r"""\(\s*+[^\W\d][^\s()/]*+\s*+/  # the start of a node
+      | ^\(\s*+[^\s()]*+[\s)]*+$      # "()", "(x)", or a graph cut off at its start
+      | ^[:)] | ^```                  # the rest of a graph, or a fence round one
+      | ^[^\W\d]\w*+\s++/\s.*\)$      # a graph without its first bracket
+    """,
+    re.VERBOSE,
+)
+_ENDS_IN_ROLE = re.compile(r':[^\s"()/:]*+\s*+\Z')
+_PROMISING_KEYS = frozenset({"id", "snt", "tok"})
+
+
+def split_entries(pieces: Iterable[str], file: str = "") -> Iterator[Entry | Problem]:
+    """The entries of a text given in pieces of whole lines, and a Problem for each stray line."""
+    splitter = _Splitter(file)
+    for piece in pieces:
+        # Files joined with `cat` have byte order marks in the middle.
+        piece = piece.replace("\ufeff", "")
+        for run in _RUN.findall(piece if piece.endswith("\n") else piece + "\n"):
+            splitter.take(run)
+        yield from splitter.drain()
+    splitter.finish_entry()
+    yield from splitter.drain()
+
+
+class _Splitter:
+    def __init__(self, file: str) -> None:
+        self.file = file
+        self.line = 1
+        self.found: list[Entry | Problem] = []
+        self.start_entry()
+
+    def start_entry(self) -> None:
+        self.first_line = self.body_line = self.next_body_line = 0
+        self.size = self.depth = self.counted = 0
+        self.comments: list[str] = []
+        self.promises: set[str] = set()
+        self.body: list[str] = []
+        # Blank and comment lines since the last line of the body. They belong to this entry only
+        # if its graph goes on after them.
+        self.gap: list[tuple[int, str]] = []
+        self.after_blank = self.fenced = False
+        self.ambiguous_starts: list[int] = []
+
+    def drain(self) -> list[Entry | Problem]:
+        found, self.found = self.found, []
+        return found
+
+    def take(self, run: str) -> None:
+        text = run.strip()
+        if not text:
+            self.take_blank()
+        elif text[0] == "#":
+            self.take_comment(text)
+        elif self.body and self.continues_graph(run, text):
+            self.body += ["\n" * (self.line - self.next_body_line)] if self.gap else []
+            self.add_to_body(run)
+        elif _LIKE_A_GRAPH.search(text):
+            if self.body:
+                self.finish_entry()
+            self.first_line = self.first_line or self.line
+            self.body_line = self.line
+            self.fenced = text.startswith("```")
+            self.add_to_body(run)
+        else:
+            message = f'text that is neither a comment nor a graph: "{abridged(text)}"'
+            self.found.append(Problem(self.file, self.line, message))
+            self.take_blank()
+        self.line += run.count("\n")
+        self.size += len(run) if text else 0
+        if self.size > MAX_ENTRY_CHARACTERS:
+            message = f"an entry is longer than the limit of {MAX_ENTRY_CHARACTERS:,} characters"
+            raise LimitError(message, self.file, self.first_line or self.line)
+
+    def add_to_body(self, run: str) -> None:
+        self.body.append(run)
+        self.next_body_line = self.line + run.count("\n")
+        self.gap, self.after_blank = [], False
+
+    def take_blank(self) -> None:
+        if self.body:
+            # Comments that a blank line parts from the next graph are not its own.
+            self.gap = [(self.line, "")]
+        elif not self.promises:
+            self.start_entry()
+        self.after_blank = True
+
+    def take_comment(self, text: str) -> None:
+        keys = _PROMISING_KEYS.intersection(dict(fields(text))) if "::" in text else frozenset()
+        if self.body and not keys:
+            self.gap.append((self.line, text))
+            return
+        # An id after a blank line opens an entry even if the last one has only a sentence.
+        if self.body or keys & self.promises or ("id" in keys and self.after_blank):
+            self.finish_entry()
+        self.first_line = self.first_line or self.line
+        self.comments.append(text)
+        self.promises |= keys
+        self.after_blank = False
+
+    def continues_graph(self, run: str, text: str) -> bool:
+        if text[0] in ":)":
+            return True
+        if text.startswith("```"):
+            closes, self.fenced = self.fenced, False
+            return closes or (bool(self.promises) and not self.after_blank)
+        if self.fenced and len(self.body) == 1:
+            return True
+        if self.after_blank:
+            return False
+        if not _LIKE_A_GRAPH.search(text):
+            return self.is_open()
+        if self.promises:
+            return True
+        if _indent(run) > _indent(self.body[0]):
+            return self.is_open()
+        if _ENDS_IN_ROLE.search(self.body[-1][-200:]):
+            # The role's value, or the next graph after one that was cut off: brackets will tell.
+            self.ambiguous_starts.append(len(self.body) + bool(self.gap))
+            return True
+        return False
+
+    def is_open(self) -> bool:
+        self.depth += open_brackets("".join(self.body[self.counted :]))
+        self.counted = len(self.body)
+        return self.depth > 0
+
+    def finish_entry(self) -> None:
+        if self.body or self.promises:
+            starts = self.ambiguous_starts
+            cuts = starts if starts and self.is_open() and self.body_is_whole_lines() else []
+            line, body_line = self.first_line, self.body_line or self.first_line
+            comments = tuple(self.comments)
+            for start, end in zip([0, *cuts], [*cuts, None], strict=True):
+                body = "".join(self.body[start:end])
+                self.found.append(Entry(self.file, line, comments, body.rstrip(), body_line))
+                line = body_line = body_line + body.count("\n")
+                comments = ()
+        following = [(line, text) for line, text in self.gap if text]
+        self.start_entry()
+        if following:
+            self.first_line = following[0][0]
+            self.comments = [text for _, text in following]
+
+    def body_is_whole_lines(self) -> bool:
+        """Whether this looks like a file with one graph a line."""
+        return not any(run.lstrip()[:1] in (":", ")") or "\n" in run[:-1] for run in self.body)
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())

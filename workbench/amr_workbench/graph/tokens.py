@@ -1,0 +1,35 @@
+"""Penman tokens with their places, for explaining and mending text that penman cannot parse."""
+
+import re
+from collections.abc import Iterator
+
+STRING = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
+SYMBOL = r'[^\s"()/:~]++'
+_TOKEN = re.compile(rf'#.*|(?:{STRING}|:[^\s"()/:~]*|{SYMBOL})(?:~[a-z]?\.?[0-9,]+)?|\S')
+
+
+def tokens(text: str) -> Iterator[re.Match[str]]:
+    """Every token but comments. A quote that opens no whole string is a token of its own."""
+    return (token for token in _TOKEN.finditer(text) if token[0][0] != "#")
+
+
+def without_comments(text: str) -> str:
+    """The text with comments gone and its lines where they were."""
+    return _TOKEN.sub(lambda token: "" if token[0][0] == "#" else token[0], text)
+
+
+def open_brackets(text: str) -> int:
+    """How many brackets the text leaves open; negative if it closes too many."""
+    if '"' in text or "#" in text:
+        text = "".join(token[0] for token in tokens(text) if token[0] in "()")
+    return text.count("(") - text.count(")")
+
+
+def line_at(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1
+
+
+def abridged(text: str, length: int = 40) -> str:
+    """User text, short and printable enough to quote in a one-line message."""
+    shown = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text[:length])
+    return shown + ("..." if len(text) > length else "")

@@ -1,0 +1,106 @@
+"""The one place where a graph becomes the normalised triples that are compared."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from amr_workbench.graph.amr import CONSTANT, Amr
+from amr_workbench.graph.labels import damonte_role, normalise, remembered, standard_role
+from amr_workbench.options import Convention
+
+# (source, label, target). A statement about one node has it at both ends. Labels by kind:
+#   instance "/want-01"   relation ":arg0"   attribute ":polarity -"   TOP "^"
+Triple = tuple[int, str, int]
+TOP = "^"
+NO_BRANCH = -1
+UNMAPPED = -1
+
+
+class Triples(NamedTuple):
+    """Distinct triples over nodes 0 to `size` - 1, each with the branch that states it."""
+
+    size: int
+    branch_of: dict[Triple, int]
+
+    @property
+    def total(self) -> int:
+        return len(self.branch_of)
+
+    def labels(self) -> list[str]:
+        """Sorted, so that graphs that differ only in their layout have equal lists."""
+        return sorted(label for _, label, _ in self.branch_of)
+
+
+NO_TRIPLES = Triples(0, {})
+
+
+@remembered
+def instance_label(concept: str) -> str:
+    return "/" + normalise(concept)
+
+
+@remembered
+def attribute_label(role: str, constant: str) -> str:
+    return f"{normalise(role)} {normalise(constant)}"
+
+
+def is_instance(label: str) -> bool:
+    return label[0] == "/"
+
+
+def is_attribute(label: str) -> bool:
+    return label[0] == ":" and " " in label
+
+
+def is_relation(label: str) -> bool:
+    return label[0] == ":" and " " not in label
+
+
+def role_of(label: str) -> str:
+    return label.partition(" ")[0]
+
+
+def is_wiki(label: str) -> bool:
+    return label.startswith(":wiki ")
+
+
+def triples_of(
+    graph: Amr | None, convention: Convention = "standard", *, ignore_wiki: bool = False
+) -> Triples:
+    """The triples of a graph. An unreadable one (None) has none."""
+    if graph is None:
+        return NO_TRIPLES
+    labels = map(instance_label, graph.concepts)
+    found = {(node, label, node): NO_BRANCH for node, label in enumerate(labels)}
+    relation = damonte_role if convention == "damonte" else standard_role
+    for branch, (parent, role, child, token) in enumerate(graph.branches):
+        if child != CONSTANT:
+            label, inverted = relation(role)
+            found[(child, label, parent) if inverted else (parent, label, child)] = branch
+        else:
+            label = attribute_label(role, token)
+            if not (ignore_wiki and is_wiki(label)):
+                found[parent, label, parent] = branch
+    if convention == "standard":
+        found[0, TOP, 0] = NO_BRANCH
+    elif convention == "damonte":
+        found[0, TOP + normalise(graph.concepts[0]), 0] = NO_BRANCH
+    return Triples(len(graph.variables), found)
+
+
+def shared_triples(left: Triples, right: Triples, node_map: Sequence[int]) -> list[Triple]:
+    """The triples of `left` that `right` has too, under a map from left nodes to right ones."""
+    others = right.branch_of
+    return [
+        triple
+        for triple in left.branch_of
+        if (node_map[triple[0]], triple[1], node_map[triple[2]]) in others
+    ]
+
+
+def reversed_map(node_map: Sequence[int], size: int) -> list[int]:
+    """The same one-to-one map, from the side that has `size` nodes."""
+    result = [UNMAPPED] * size
+    for node, image in enumerate(node_map):
+        if image != UNMAPPED:
+            result[image] = node
+    return result

@@ -1,0 +1,1 @@
+"""Whole-corpus jobs: the verbs of the library, which the CLI calls too."""

@@ -1,0 +1,48 @@
+"""Opens the inputs of a job, and reads predictions beside their reference."""
+
+from collections.abc import Iterator, Sequence
+
+from amr_workbench.engine.merging.panel import Parsers
+from amr_workbench.errors import GraphError, Problem
+from amr_workbench.graph.amr import Amr
+from amr_workbench.graph.entries import Entry, Row
+from amr_workbench.graph.pairing import Pairing
+from amr_workbench.graph.report import Report
+from amr_workbench.graph.sources import Source, entries_of, path_of
+from amr_workbench.graph.spool import Spool
+
+
+def open_source(name: str, source: Source, report: Report) -> Spool:
+    items = entries_of(source, name)
+    return Spool(name, items, report, may_spill=path_of(source) is not None).require_graphs()
+
+
+def parsers_of(spools: Sequence[Spool]) -> Parsers:
+    wiki_writers = sum(spool.writes_wiki << parser for parser, spool in enumerate(spools))
+    return Parsers(tuple(spool.name for spool in spools), wiki_writers)
+
+
+def read_reference(entry: Entry | None) -> Amr | None:
+    """An unreadable reference graph stops scoring: any score without it would mislead."""
+    try:
+        return entry.parse() if entry else None
+    except GraphError as error:
+        message = f"the reference graph cannot be read: {error.message}"
+        raise GraphError(message, error.file, error.line) from None
+
+
+def referenced_rows(pairing: Pairing, report: Report) -> Iterator[Row]:
+    """The rows that have a reference, which is the first input. Gaps are reported."""
+    for row in pairing:
+        reference = row[0]
+        if reference is None:
+            message = "this prediction has no reference, and is left out"
+            report.add(Problem(entry.file, entry.line, message) for entry in row if entry)
+            continue
+        if not all(row):
+            report.add(
+                Problem(reference.file, reference.line, f"{spool.file} lacks this sentence")
+                for spool, entry in zip(pairing.spools, row, strict=True)
+                if entry is None
+            )
+        yield row

@@ -1,0 +1,124 @@
+"""`score` and `score_pair`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, NamedTuple
+
+from amr_workbench.engine.counts import Counts
+from amr_workbench.engine.scoring import PairScore, compare_graphs, fine_as_dict
+from amr_workbench.errors import Problem
+from amr_workbench.graph.amr import Amr
+from amr_workbench.graph.entries import Row, identify, read_entry
+from amr_workbench.graph.pairing import Pairing
+from amr_workbench.graph.report import Report, problems_as_dicts
+from amr_workbench.graph.sources import GraphLike, Source, as_graph
+from amr_workbench.jobs.inputs import open_source, read_reference, referenced_rows
+from amr_workbench.jobs.parallel import Progress, Runner
+from amr_workbench.options import DEFAULT_MAX_MAPS, Convention, PairBy, Scoring, Solver
+
+
+class SentenceScore(NamedTuple):
+    id: str | None
+    sentence: str | None
+    score: PairScore
+
+
+@dataclass(frozen=True, slots=True)
+class CorpusScore(Counts):
+    """`unreferenced` counts predictions that were left out for lack of a reference."""
+
+    signature: str = ""
+    unreferenced: int = 0
+    fine: Mapping[str, Counts] = field(default_factory=dict)
+    sentences: Sequence[SentenceScore] = field(default=(), repr=False)
+    problems: Sequence[Problem] = ()
+
+    def as_dict(self) -> dict[str, Any]:
+        result = Counts.as_dict(self) | fine_as_dict(self.fine)
+        result |= {"unreferenced": self.unreferenced, "signature": self.signature}
+        if self.sentences:
+            result["sentences"] = [
+                {"id": identifier, "sentence": sentence, **each.as_dict()}
+                for identifier, sentence, each in self.sentences
+            ]
+        return result | {"problems": problems_as_dicts(self.problems)}
+
+
+def score_pair(
+    predicted: GraphLike,
+    reference: GraphLike,
+    *,
+    solver: Solver = "exact",
+    convention: Convention = "standard",
+    ignore_wiki: bool = False,
+    fine: bool = False,
+    seed: int = 0,
+    max_maps: int = DEFAULT_MAX_MAPS,
+) -> PairScore:
+    """Smatch of two graphs, with the node map. Raises GraphError if either cannot be read."""
+    scoring = Scoring(solver, convention, ignore_wiki, seed, max_maps)
+    graphs = [as_graph(predicted), as_graph(reference)]
+    return compare_graphs(graphs, [(0, 1)], scoring, fine=fine)[0].pair_score()
+
+
+def score(
+    predicted: Source,
+    reference: Source,
+    *,
+    solver: Solver = "exact",
+    convention: Convention = "standard",
+    ignore_wiki: bool = False,
+    fine: bool = False,
+    per_sentence: bool = False,
+    pair_by: PairBy | None = None,
+    strict: bool = False,
+    seed: int = 0,
+    max_maps: int = DEFAULT_MAX_MAPS,
+    workers: int | None = 1,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> CorpusScore:
+    """Smatch of a corpus against its reference. `sentences` is filled if `per_sentence` is set."""
+    scoring = Scoring(solver, convention, ignore_wiki, seed, max_maps)
+    runner, report = Runner(workers, scheduler, progress), Report(strict)
+    predictions = open_source("predicted", predicted, report)
+    references = open_source("reference", reference, report)
+    pairing = Pairing([references, predictions], pair_by)
+
+    total = Counts()
+    fine_totals: dict[str, Counts] = {}
+    sentences: list[SentenceScore] = []
+    work = partial(_score_chunk, scoring, fine, per_sentence)
+    for part in runner.map(work, referenced_rows(pairing, report), len(references)):
+        report.add(part.problems)
+        total += part
+        fine_totals = {name: fine_totals.get(name, Counts()) + n for name, n in part.fine.items()}
+        sentences += part.sentences
+    return CorpusScore(
+        *total.as_tuple(),
+        scoring.signature,
+        len(pairing) - len(references),
+        fine_totals,
+        sentences,
+        report.problems,
+    )
+
+
+def _score_chunk(scoring: Scoring, fine: bool, per_sentence: bool, rows: list[Row]) -> CorpusScore:
+    problems: list[Problem] = []
+    graphs: list[Amr | None] = []
+    for reference, prediction in rows:
+        graphs += (read_reference(reference), read_entry(prediction, problems))
+    pairs = [(at + 1, at) for at in range(0, len(graphs), 2)]
+    compared = compare_graphs(graphs, pairs, scoring, fine=fine)
+    return CorpusScore(
+        *Counts.total(each.counts for each in compared).as_tuple(),
+        fine={name: Counts.total(c.fine[name] for c in compared) for name in compared[0].fine},
+        sentences=[
+            SentenceScore(*identify(row), each.pair_score())
+            for row, each in zip(rows, compared, strict=True)
+            if per_sentence
+        ],
+        problems=problems,
+    )

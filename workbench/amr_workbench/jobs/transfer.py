@@ -1,0 +1,45 @@
+"""`read` and `write`."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from amr_workbench.errors import Problem
+from amr_workbench.graph.entries import Entry, read_entry
+from amr_workbench.graph.files import write_pieces
+from amr_workbench.graph.report import Report
+from amr_workbench.graph.sources import Corpus, Source, entries_of, path_of, stem_of
+from amr_workbench.jobs.inputs import open_source
+
+
+def read(source: Source, *, strict: bool = False, repair: bool = False) -> Corpus:
+    """All the graphs of a file or text, in memory."""
+    path, report = path_of(source), Report(strict)
+    entries = []
+    for entry in open_source("" if path else "text", source, report):
+        problems: list[Problem] = []
+        graph = read_entry(entry, problems, repair=repair)
+        report.add(problems)
+        entries.append(entry._replace(body=graph) if graph else entry)
+    return Corpus(stem_of(path) if path else "", entries, report.problems)
+
+
+def stream(source: Source) -> Iterator[Entry | Problem]:
+    """Entries one at a time and unparsed, with a Problem for each stray line."""
+    return entries_of(source)
+
+
+def write(graphs: Source, path: str | os.PathLike[str] | None = None) -> str | None:
+    """Writes graphs as Penman, or returns the text if there is no path.
+
+    An unreadable entry is written as it was read, and a missing graph as `()`, so positions hold.
+    """
+    pieces = (
+        f"{entry.text if entry.comments or entry.body else '()'}\n\n"
+        for entry in entries_of(graphs)
+        if isinstance(entry, Entry)
+    )
+    if path is None:
+        return "".join(pieces)
+    write_pieces(Path(path), pieces)
+    return None

@@ -1,0 +1,10 @@
+"""Stated limits on input. Each is well above what real corpora hold."""
+
+MAX_NODES = 3_000
+MAX_BRANCHES = 6_000
+MAX_RELATIONS = 4_000
+# penman takes two stack frames a level, and Python allows a thousand.
+MAX_NESTING = 300
+MAX_ENTRY_CHARACTERS = 10_000_000
+MAX_FILE_BYTES = 50 * 10**9
+MAX_PARSERS = 60

@@ -1,0 +1,75 @@
+"""The options that jobs share. Light to import, so that `--help` stays quick."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from amr_workbench.errors import WorkbenchError
+
+Solver = Literal["exact", "hill-climbing", "exhaustive"]
+Convention = Literal["standard", "damonte", "no-top"]
+Method = Literal["consensus", "graphene", "graphene-smatch", "pivot", "select"]
+PairBy = Literal["id", "position", "text"]
+TableFormat = Literal["table", "markdown", "latex", "csv"]
+
+SOLVERS: tuple[Solver, ...] = get_args(Solver)
+FAST_SOLVERS = SOLVERS[:2]
+CONVENTIONS: tuple[Convention, ...] = get_args(Convention)
+METHODS: tuple[Method, ...] = get_args(Method)
+PAIRINGS: tuple[PairBy, ...] = get_args(PairBy)
+TABLE_FORMATS: tuple[TableFormat, ...] = get_args(TableFormat)
+
+VERSION = "0.1.0"
+DEFAULT_MAX_MAPS = 1_000_000
+
+
+def check_choice(option: str, value: object, choices: tuple[object, ...]) -> None:
+    if value not in choices:
+        listed = ", ".join(str(choice) for choice in choices if choice is not None)
+        raise WorkbenchError(f"{option} must be one of {listed}, not {value!r}")
+
+
+@dataclass(frozen=True, slots=True)
+class Scoring:
+    """How two graphs are compared."""
+
+    solver: Solver = "exact"
+    convention: Convention = "standard"
+    ignore_wiki: bool = False
+    seed: int = 0
+    max_maps: int = DEFAULT_MAX_MAPS
+
+    def __post_init__(self) -> None:
+        check_choice("solver", self.solver, SOLVERS)
+        check_choice("convention", self.convention, CONVENTIONS)
+
+    @property
+    def signature(self) -> str:
+        """Everything that decides a score, to be quoted beside it."""
+        parts = [f"convention:{self.convention}", f"solver:{self.solver}"]
+        if self.solver == "hill-climbing":
+            parts.append(f"seed:{self.seed}")
+        parts.append(f"wiki:{'ignored' if self.ignore_wiki else 'scored'}")
+        return "|".join(["smatch", *parts, f"amr-workbench:{VERSION}"])
+
+
+@dataclass(frozen=True, slots=True)
+class Merging:
+    """How graphs are merged. `pivot` names the fixed pivot of that method; None is the first."""
+
+    method: Method = "consensus"
+    solver: Solver = "exact"
+    threshold: float | None = None
+    seed: int = 0
+    pivot: str | None = None
+
+    def __post_init__(self) -> None:
+        check_choice("method", self.method, METHODS)
+        check_choice("solver", self.solver, FAST_SOLVERS)
+        if self.threshold is not None and not 0 <= self.threshold <= 1:
+            raise WorkbenchError(f"threshold is a share from 0 to 1, not {self.threshold}")
+        if self.pivot is not None and self.method != "pivot":
+            raise WorkbenchError("a pivot can be named only with the method `pivot`")
+
+    @property
+    def scoring(self) -> Scoring:
+        return Scoring(solver=self.solver, seed=self.seed)

@@ -28,6 +28,11 @@ def check_choice(option: str, value: object, choices: tuple[object, ...]) -> Non
         raise WorkbenchError(f"{option} must be one of {listed}, not {value!r}")
 
 
+def check_share(option: str, value: float | None) -> None:
+    if value is not None and not 0 <= value <= 1:
+        raise WorkbenchError(f"{option} is a share from 0 to 1, not {value}")
+
+
 @dataclass(frozen=True, slots=True)
 class Scoring:
     """How two graphs are compared."""
@@ -65,8 +70,7 @@ class Merging:
     def __post_init__(self) -> None:
         check_choice("method", self.method, METHODS)
         check_choice("solver", self.solver, FAST_SOLVERS)
-        if self.threshold is not None and not 0 <= self.threshold <= 1:
-            raise WorkbenchError(f"threshold is a share from 0 to 1, not {self.threshold}")
+        check_share("threshold", self.threshold)
         if self.pivot is not None and self.method != "pivot":
             raise WorkbenchError("a pivot can be named only with the method `pivot`")
 

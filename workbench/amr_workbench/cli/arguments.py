@@ -1,6 +1,6 @@
 """The commands and their options. Each option has the name of the library's keyword."""
 
-from argparse import SUPPRESS, ArgumentParser
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from amr_workbench.options import (
     METHODS,
     PAIRINGS,
     SOLVERS,
+    TABLE_FORMATS,
     VERSION,
 )
 
@@ -27,6 +28,14 @@ def _file(text: str, **more: object) -> dict[str, Any]:
 
 def _number(text: str, kind: Callable[[str], float] = int, metavar: str = "N") -> dict[str, Any]:
     return {"type": kind, "metavar": metavar, "help": text}
+
+
+def _known_scores(text: str) -> dict[str, float]:
+    try:
+        pairs = (part.rsplit("=", 1) for part in text.split(","))
+        return {name.strip(): float(score) for name, score in pairs}
+    except ValueError:
+        raise ArgumentTypeError("write them like bart=75,t5=75,llm=85") from None
 
 
 # Options that mean the same wherever they apply. Those left out keep the library's defaults.
@@ -44,12 +53,35 @@ _SHARED: dict[str, dict[str, Any]] = {
     "--workers": _number("processes to use (default: all cores)") | {"default": None},
     "--scheduler": {"metavar": "ADDRESS", "help": "run on this Dask scheduler instead"},
     "--repair": _flag("mend graphs with a slip that has one sensible reading"),
-    "--method": {"choices": METHODS, "help": "how graphs are merged (default: graphene)"},
-    "--threshold": _number("the share of votes that a triple needs", float, "SHARE"),
+    "--method": {"choices": METHODS, "help": "how graphs are merged (default: consensus)"},
+    "--threshold": _number(
+        "the share of votes that a triple needs (default: 0.5); for consensus, the "
+        "probability (default: learned)",
+        float,
+        "SHARE",
+    ),
     "--pivot": {"metavar": "NAME", "help": "the pivot of --method pivot (default: the first)"},
+    "--scores": {
+        "type": _known_scores,
+        "metavar": "NAME=SMATCH,...",
+        "help": "each parser's known Smatch, for consensus",
+    },
+    "--train-gold": _file("gold for some sentences, for consensus to learn from"),
+    "--model": _file("apply a model that --save-model wrote"),
+    "--save-model": _file("save what consensus learned, as JSON"),
+    "--min-confidence": _number("leave out less confident sentences", float, "SHARE"),
 }
 _SCORING = ("--solver", "--convention", "--ignore-wiki", "--seed")
-_MERGING = ("--method", "--threshold", "--pivot", "--seed")
+_MERGING = (
+    "--method",
+    "--threshold",
+    "--pivot",
+    "--scores",
+    "--train-gold",
+    "--model",
+    "--save-model",
+    "--seed",
+)
 _READING = ("--pair-by", "--strict")
 _FILES = 'Penman, plain or .gz; "-" is a pipe'
 
@@ -73,6 +105,7 @@ def build_parser() -> ArgumentParser:
     return parser
 
 
+_INPUTS = {"inputs": _file("one file a parser; " + _FILES, nargs="+")}
 _OUTPUT = {"-o --output": _file("the file to write; " + _FILES, required=True, metavar="OUT")}
 _FAST_SOLVER = {"--solver": _SHARED["--solver"] | {"choices": FAST_SOLVERS}}
 
@@ -95,6 +128,63 @@ def _add_file_commands(command: Callable[..., None]) -> None:
         "ensemble",
         file_commands.ensemble,
         "Merge several parsers' graphs into one graph a sentence",
-        {"inputs": _file("one file a parser; " + _FILES, nargs="+"), **_OUTPUT, **_FAST_SOLVER},
-        *(*_MERGING, "--repair", *_READING, "--workers", "--scheduler", "--json"),
+        {**_INPUTS, **_OUTPUT, **_FAST_SOLVER},
+        *(
+            *_MERGING,
+            "--min-confidence",
+            "--repair",
+            *_READING,
+            "--workers",
+            "--scheduler",
+            "--json",
+        ),
+    )
+    command(
+        "compare",
+        file_commands.compare,
+        "One table of systems: sub-scores, intervals and significance",
+        {
+            **_INPUTS,
+            "--gold": _file("the reference graphs", required=True),
+            "--ensembles": _flag(
+                "add each ensemble method, support, and each parser's contribution"
+            ),
+            "--errors": _flag("add each system's commonest errors"),
+            "--format": {"choices": TABLE_FORMATS, "help": "the table's format (default: table)"},
+            "--resamples": _number("draws for intervals and tests (default: 1,000)"),
+        },
+        *(*_SCORING, "--scores", "--train-gold", *_READING, "--workers", "--json"),
+    )
+    command(
+        "nbest",
+        file_commands.nbest,
+        "Score n-best lists against gold, or take one graph from each",
+        {
+            "candidates": _file("several graphs a sentence, grouped by id", metavar="CANDIDATES"),
+            "--gold": _file("the reference graphs"),
+            "-o --output": _file("where the chosen graphs go", metavar="OUT"),
+            "--method": _SHARED["--method"] | {"help": "how a graph is chosen (default: select)"},
+            "--per-sentence": _flag("add each candidate's score"),
+        },
+        *(*_SCORING, *_READING, "--workers", "--json"),
+    )
+    for name, run, text in (
+        ("check", file_commands.check, "List unreadable and ill-formed graphs"),
+        ("stats", file_commands.stats, "Size, degree, diameter and tree-share distributions"),
+    ):
+        command(name, run, text, _INPUTS, "--strict", "--workers", "--json")
+    command(
+        "synth",
+        file_commands.synth,
+        "Draw graphs from a file's grammar, or make edited copies of its graphs",
+        {
+            "source": _file(_FILES),
+            **_OUTPUT,
+            "--count": _number("graphs to draw (default: as many as the file has)"),
+            "--size": _number("nodes in each (default: sizes like the file's)"),
+            "--rate": _number("edit this share of concepts and roles instead", float, "SHARE"),
+            "--candidates": _number("edited copies of each graph, as an n-best list (default: 1)"),
+            "--shared": _number("the share of edits that all seeds have in common", float, "SHARE"),
+        },
+        *("--seed", "--strict", "--json"),
     )

@@ -4,21 +4,54 @@ from pathlib import Path
 from typing import Any
 
 import amr_workbench as library
+from amr_workbench.cli import summaries
 from amr_workbench.cli.console import Console
+from amr_workbench.options import TableFormat
 
 
 def score(console: Console, **options: Any) -> None:
-    from amr_workbench.cli.summaries import describe_score
-
     result = library.score(**options, progress=console.progress)
     console.result(
-        result.as_dict(), "" if console.as_json else describe_score(result), result.problems
+        result.as_dict(),
+        "" if console.as_json else summaries.describe_score(result),
+        result.problems,
     )
 
 
 def ensemble(console: Console, output: Path, **options: Any) -> None:
-    from amr_workbench.cli.summaries import describe_ensemble
-
     result = library.ensemble(output=output, **options, progress=console.progress)
-    text = describe_ensemble(result, output)
+    text = summaries.describe_ensemble(result, output)
+    console.result(result.as_dict(), text, result.problems, aside=str(output) == "-")
+
+
+def compare(
+    console: Console, format: TableFormat = "table", errors: bool = False, **options: Any
+) -> None:
+    result = library.compare(**options, progress=console.progress)
+    text = summaries.describe_league(result, format, with_errors=errors)
+    console.result(result.as_dict(), text, result.problems)
+
+
+def nbest(console: Console, per_sentence: bool = False, **options: Any) -> None:
+    result = library.nbest(**options, progress=console.progress)
+    data, text = result.as_dict(), summaries.describe_nbest(result, per_sentence=per_sentence)
+    if "gold" not in options and "output" not in options:
+        data["graphs"] = [library.write(graph) for graph in result.graphs]
+        text = "".join(data["graphs"]).rstrip()
+    console.result(data, text, result.problems, aside=str(options.get("output")) == "-")
+
+
+def check(console: Console, **options: Any) -> None:
+    result = library.check(**options, progress=console.progress)
+    console.result(result.as_dict(), summaries.describe_checks(result), result.problems)
+
+
+def stats(console: Console, **options: Any) -> None:
+    result = library.stats(**options, progress=console.progress)
+    console.result(result.as_dict(), summaries.describe_statistics(result), result.problems)
+
+
+def synth(console: Console, output: Path, **options: Any) -> None:
+    result = library.synth(output=output, **options, progress=console.progress)
+    text = f"Wrote {result.total:,} graphs to {output}"
     console.result(result.as_dict(), text, result.problems, aside=str(output) == "-")

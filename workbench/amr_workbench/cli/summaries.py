@@ -1,16 +1,22 @@
 """Results as text for a terminal."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from amr_workbench.engine.counts import Counts, f1_score
 from amr_workbench.engine.subscores import NAMES
+from amr_workbench.errors import Problem
 from amr_workbench.graph.tokens import abridged
+from amr_workbench.options import TableFormat
 from amr_workbench.tables import points, render
 
 if TYPE_CHECKING:
+    from amr_workbench.analysis.league import League
     from amr_workbench.jobs.ensemble import Ensemble
+    from amr_workbench.jobs.nbest import NBest
     from amr_workbench.jobs.score import CorpusScore
+    from amr_workbench.jobs.survey import Checked, Statistics
 
 _COUNT_COLUMNS = ("Precision", "Recall", "F1", "Matched", "Predicted", "Reference", "Proven")
 
@@ -19,6 +25,11 @@ def _count_cells(counts: Counts) -> list[object]:
     scores = counts.as_dict()
     shares = [points(scores[name]) for name in ("precision", "recall", "f1")]
     return [*shares, counts.matched, counts.predicted, counts.reference, counts.proven]
+
+
+def _counts_table(scores: Mapping[str, Counts]) -> str:
+    rows = [[name, *_count_cells(counts)] for name, counts in scores.items()]
+    return render(["", *_COUNT_COLUMNS], rows)
 
 
 def describe_score(result: "CorpusScore") -> str:
@@ -30,7 +41,7 @@ def describe_score(result: "CorpusScore") -> str:
         ]
         parts.append(render(["Id", *_COUNT_COLUMNS, "Sentence"], rows))
     scores = {"Smatch": result, **{NAMES[name]: counts for name, counts in result.fine.items()}}
-    parts.append(render(["", *_COUNT_COLUMNS], [[n, *_count_cells(c)] for n, c in scores.items()]))
+    parts.append(_counts_table(scores))
     proof = f"{result.proven:,} of {result.pairs:,} pairs proven optimal"
     if result.proven < result.pairs:
         proof += (
@@ -41,6 +52,65 @@ def describe_score(result: "CorpusScore") -> str:
 
 
 def describe_ensemble(result: "Ensemble", output: Path) -> str:
-    return (
-        f"Wrote {result.count:,} graphs to {output}: {result.method} of {', '.join(result.parsers)}"
-    )
+    share = "" if result.kept == result.count else f" of {result.count:,}"
+    text = f"Wrote {result.kept:,}{share} graphs to {output}, by {result.method}"
+    if result.model is None:
+        return f"{text} of {', '.join(result.parsers)}"
+    if result.trained_on:
+        text += f", trained on {result.trained_on:,} sentences"
+    return f"{text}\n\n{render(['Parser', 'Weight', 'Why'], result.model.explanation())}"
+
+
+def describe_league(result: "League", style: TableFormat, *, with_errors: bool) -> str:
+    parts = [result.table(style)]
+    if with_errors:
+        rows = [
+            [system.name, *mistake, len(numbers), " ".join(map(str, sorted(set(numbers))[:8]))]
+            for system in result.systems
+            for mistake, numbers in system.mistakes.items()
+        ]
+        parts.append(render(["System", "Kind", "Error", "Count", "First sentences"], rows, style))
+    if style == "table":
+        unproven = sum(
+            e.counts.pairs - e.counts.proven for s in result.systems for e in s.scores.values()
+        )
+        proof = f"{unproven:,} alignments not proven optimal" if unproven else "All proven optimal"
+        parts.append(f"{proof}\n{result.signature}")
+    return "\n\n".join(parts)
+
+
+def describe_nbest(result: "NBest", *, per_sentence: bool) -> str:
+    if not result.oracle:
+        return f"Wrote {len(result.graphs):,} graphs, by {result.method}"
+    parts = []
+    if per_sentence:
+        rows = [
+            [each.id or number, rank, *_count_cells(counts)]
+            for number, each in enumerate(result.lists, 1)
+            for rank, counts in enumerate(each.candidates, 1)
+        ]
+        parts.append(render(["Id", "Rank", *_COUNT_COLUMNS], rows))
+    scores = {
+        f"Oracle of {n}" if n > 1 else "First-best": counts
+        for n, counts in enumerate(result.oracle, 1)
+        if n <= 5 or n % 10 == 0 or n == len(result.oracle)
+    }
+    if result.reranked:
+        scores[f"By {result.method}"] = result.reranked
+    return "\n\n".join([*parts, _counts_table(scores), result.signature])
+
+
+def describe_checks(result: "Checked") -> str:
+    lines = [f"{Problem(f.file, f.line, f'{f.check}: {f.message}')}" for f in result.findings]
+    rows = [
+        [name, check, count, f"{count / result.graphs[name]:.1%}"]
+        for name, flagged in result.flagged.items()
+        for check, count in flagged.most_common()
+    ]
+    if not rows:
+        return f"All {sum(result.graphs.values()):,} graphs are well-formed."
+    return "\n".join([*lines, "", render(["File", "Check", "Graphs", "Share"], rows)])
+
+
+def describe_statistics(result: "Statistics") -> str:
+    return f"{render(*result.cells())}\n\nMean (maximum). --json has the distributions."

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from amr_workbench.graph.metadata import id_and_sentence, parse_metadata
 
 CONSTANT = -1
+# The token of a reference in a graph that is yet to be arranged.
+REFERENCE = "?"
 
 # (parent, role, child, token), one for each role in the text. `child` is a node's number or
 # CONSTANT. `token` is the constant or the variable as written, and is empty where the child is

@@ -62,7 +62,7 @@ def _check_length(length: int, name: str, limit: int = MAX_FILE_BYTES) -> None:
         raise LimitError(f"larger than the limit of {limit:,} bytes", name)
 
 
-def check_output(output: Path, inputs: Iterable[object]) -> None:
+def check_output(output: Path, inputs: Iterable[Path | None]) -> None:
     """Refuses an output that cannot be written or is an input, before any work is done."""
     if output == PIPE:
         return
@@ -71,8 +71,10 @@ def check_output(output: Path, inputs: Iterable[object]) -> None:
     if not output.resolve().parent.is_dir():
         raise WorkbenchError("cannot be written: its folder does not exist", str(output))
     for source in inputs:
-        is_file = isinstance(source, Path) and source.exists()
-        if is_file and output.exists() and output.samefile(str(source)):
+        if source and (
+            source.resolve() == output.resolve()
+            or (source.exists() and output.exists() and output.samefile(source))
+        ):
             raise WorkbenchError("is also an input; choose another output file", str(output))
 
 

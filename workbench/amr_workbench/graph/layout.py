@@ -14,8 +14,6 @@ def arrange(
     concepts: Sequence[str],
     branches: Sequence[Branch],
     root: int = 0,
-    *,
-    drop_unreachable: bool = False,
 ) -> tuple[Amr, list[int]]:
     """A writable graph, and the given number of each of its nodes.
 
@@ -27,16 +25,15 @@ def arrange(
         declared_by, depth = _spanning_tree(len(variables), branches, root, keep_layout=False)
     if depth > MAX_NESTING:
         raise GraphError(f"the graph is nested deeper than the limit of {MAX_NESTING} levels")
-    if len(declared_by) < len(variables) and not drop_unreachable:
+    if len(declared_by) < len(variables):
         lost = next(name for node, name in enumerate(variables) if node not in declared_by)
         raise GraphError(f"node {lost} is not connected to the root")
 
     below: dict[int, list[tuple[Branch, bool]]] = {node: [] for node in declared_by}
     for index, (parent, role, child, token) in enumerate(branches):
-        if parent in declared_by:
-            if declared_by[parent] == index:
-                parent, role, child = child, invert(role), parent
-            below[parent].append(((parent, role, child, token), declared_by.get(child) == index))
+        if declared_by[parent] == index:
+            parent, role, child = child, invert(role), parent
+        below[parent].append(((parent, role, child, token), declared_by.get(child) == index))
 
     order, ordered = [root], []
     stack = below[root][::-1]

@@ -22,17 +22,19 @@ class Pairing:
         check_choice("pair_by", pair_by, (*PAIRINGS, None))
         self.spools = spools
         self.rules: list[PairBy] = ["position"] * len(spools)
-        self._length = len(spools[0])
+        # How many rows the inputs up to each one cover.
+        self.covered = [len(spools[0])] * len(spools)
         if pair_by is None and _in_same_order(spools):
             if spools[0].has_ids:
                 self.rules = ["id" if spool.has_ids else "position" for spool in spools]
         else:
             self._index = _Index(spools)
-            self.rules = [self._index.add(number, pair_by) for number in range(len(spools))]
-            self._length = self._index.count("sentence")
+            for number in range(len(spools)):
+                self.rules[number] = self._index.add(number, pair_by)
+                self.covered[number] = self._index.count("sentence")
 
     def __len__(self) -> int:
-        return self._length
+        return self.covered[-1]
 
     def __iter__(self) -> Iterator[Row]:
         if self._index is None:

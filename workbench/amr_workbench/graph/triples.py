@@ -3,8 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from amr_workbench.graph.amr import CONSTANT, Amr
-from amr_workbench.graph.labels import damonte_role, normalise, remembered, standard_role
+from amr_workbench.graph.amr import CONSTANT, Amr, Branch
+from amr_workbench.graph.labels import (
+    damonte_role,
+    normalise,
+    remembered,
+    standard_role,
+    turn_round,
+)
 from amr_workbench.options import Convention
 
 # (source, label, target). A statement about one node has it at both ends. Labels by kind:
@@ -25,9 +31,12 @@ class Triples(NamedTuple):
     def total(self) -> int:
         return len(self.branch_of)
 
-    def labels(self) -> list[str]:
-        """Sorted, so that graphs that differ only in their layout have equal lists."""
-        return sorted(label for _, label, _ in self.branch_of)
+    def may_equal(self, other: "Triples") -> bool:
+        """A quick test that every pair of equal graphs passes."""
+        if self.total != other.total:
+            return False
+        ours, theirs = (sorted(label for _, label, _ in t.branch_of) for t in (self, other))
+        return ours == theirs
 
 
 NO_TRIPLES = Triples(0, {})
@@ -87,6 +96,16 @@ def triples_of(
     return Triples(len(graph.variables), found)
 
 
+def branch_triple(branch: Branch, node_map: Sequence[int]) -> Triple:
+    """What one branch states under `standard`, with its nodes renumbered."""
+    parent, role, child, token = branch
+    if child == CONSTANT:
+        return node_map[parent], attribute_label(role, token), node_map[parent]
+    label, inverted = standard_role(role)
+    source, target = (child, parent) if inverted else (parent, child)
+    return node_map[source], label, node_map[target]
+
+
 def shared_triples(left: Triples, right: Triples, node_map: Sequence[int]) -> list[Triple]:
     """The triples of `left` that `right` has too, under a map from left nodes to right ones."""
     others = right.branch_of
@@ -104,3 +123,13 @@ def reversed_map(node_map: Sequence[int], size: int) -> list[int]:
         if image != UNMAPPED:
             result[image] = node
     return result
+
+
+def directed_edges(graph: Amr) -> list[Triple]:
+    """The distinct relations as drawn: turned round, with `:mod` pointing at the modifier."""
+    edges: dict[Triple, None] = {}
+    for parent, role, child, _ in graph.branches:
+        if child != CONSTANT:
+            label, inverted = turn_round(normalise(role))
+            edges[(child, label, parent) if inverted else (parent, label, child)] = None
+    return list(edges)

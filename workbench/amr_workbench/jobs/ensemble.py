@@ -3,26 +3,29 @@
 import hashlib
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from amr_workbench.engine.merging.merge import Merged, Merger
+from amr_workbench.engine.merger import Merged, Merger, Task
 from amr_workbench.errors import Problem, WorkbenchError
 from amr_workbench.graph.amr import Amr
-from amr_workbench.graph.entries import Row
 from amr_workbench.graph.files import check_output, is_stream, write_pieces
 from amr_workbench.graph.pairing import Pairing
 from amr_workbench.graph.report import Report, problems_as_dicts
-from amr_workbench.graph.sources import Sources, named, path_of
+from amr_workbench.graph.sources import Source, Sources, named, path_of
 from amr_workbench.graph.writing import format_graph
-from amr_workbench.jobs.inputs import open_source, parsers_of
+from amr_workbench.jobs.inputs import entries_in_column, open_source, parsers_of
 from amr_workbench.jobs.journal import Piece, journal_for
-from amr_workbench.jobs.parallel import Progress, Runner
-from amr_workbench.options import VERSION, Merging, Method, PairBy, Solver
+from amr_workbench.jobs.parallel import Progress, Result, Runner
+from amr_workbench.jobs.planning import Knowledge, Plan, plan_merge, task_weight
+from amr_workbench.options import VERSION, Merging, Method, PairBy, Solver, check_share
+
+if TYPE_CHECKING:
+    from amr_workbench.engine.consensus.model import Model
 
 # Shorter jobs take a few seconds at most, and leave nothing behind when they are stopped.
 RESUMABLE_FROM_SENTENCES = 2_000
@@ -32,14 +35,21 @@ _log = logging.getLogger("amr_workbench")
 
 @dataclass(frozen=True)
 class Ensemble:
-    """`sentences` is empty where the graphs went to a file. `resumed` counts those found done."""
+    """`sentences` is empty where the graphs went to a file.
+
+    Of `count` sentences, `resumed` were found done, `trained_on` had training gold, and `kept`
+    were confident enough.
+    """
 
     method: Method
     parsers: tuple[str, ...]
     count: int
+    kept: int
+    resumed: int
+    trained_on: int
+    model: "Model | None" = field(repr=False)
     problems: list[Problem]
-    sentences: list[Merged] = field(default_factory=list, repr=False)
-    resumed: int = 0
+    sentences: list[Merged] = field(repr=False)
 
     @property
     def graphs(self) -> list[Amr]:
@@ -50,7 +60,11 @@ class Ensemble:
             "method": self.method,
             "parsers": list(self.parsers),
             "sentences": self.count,
+            "kept": self.kept,
             "resumed": self.resumed,
+            "trained_on": self.trained_on,
+            "weights": self.model
+            and dict(zip(self.model.parsers, self.model.weights, strict=True)),
             "problems": problems_as_dicts(self.problems),
         }
 
@@ -59,10 +73,15 @@ def ensemble(
     inputs: Sources,
     output: str | os.PathLike[str] | None = None,
     *,
-    method: Method = "graphene",
+    method: Method = "consensus",
     solver: Solver = "exact",
     threshold: float | None = None,
     pivot: str | None = None,
+    scores: Mapping[str, float] | None = None,
+    train_gold: "Source | None" = None,
+    model: "Model | str | os.PathLike[str] | None" = None,
+    save_model: str | os.PathLike[str] | None = None,
+    min_confidence: float | None = None,
     repair: bool = False,
     pair_by: PairBy | None = None,
     strict: bool = False,
@@ -77,60 +96,100 @@ def ensemble(
     sources = named(inputs)
     if len(sources) < 2:
         raise WorkbenchError("an ensemble needs the graphs of at least two parsers")
-    if output is not None:
-        check_output(Path(output), map(path_of, sources.values()))
+    if method != "consensus" and (save_model or min_confidence):
+        raise WorkbenchError("only --method consensus has a model and confidences")
+    check_share("min_confidence", min_confidence)
+    others = [each for each in (train_gold, model) if isinstance(each, str | os.PathLike)]
+    taken = [path_of(source) for source in (*sources.values(), *others)]
+    for path in (Path(each) for each in (output, save_model) if each is not None):
+        check_output(path, taken)
+        taken.append(path)
+
     spools = [open_source(name, source, report) for name, source in sources.items()]
-    pairing = Pairing(spools, pair_by)
-    report.add(_gaps(pairing))
-    merger = Merger(parsers_of(spools), merging, repair)
-    total = len(pairing)
+    gold = [] if train_gold is None else [open_source("training gold", train_gold, report)]
+    pairing = Pairing([*spools, *gold], pair_by)
+    total = pairing.covered[len(spools) - 1]
+    for spool in spools:
+        if len(spool) < total:
+            message = (
+                f"lacks {total - len(spool):,} of the {total:,} sentences, and abstains on them"
+            )
+            report.add([Problem(spool.file, None, message)])
+    merger = Merger(parsers_of(spools), tuple(range(len(spools))), merging, repair)
+    examples = entries_in_column(islice(pairing, total), -1) if gold else None
+    plan = plan_merge(merger, pairing, Knowledge(scores, examples, model))
+    learned = plan.merger.models[0] if plan.merger.models else None
 
-    sentences: list[Merged] = []
-    resumed = 0
-    if output is None:
-        for merged in runner.map(merger.merge, pairing, total):
-            report.add(problem for sentence in merged for problem in sentence.problems)
-            sentences += merged
-    else:
-        resumed = _write(Path(output), merger, pairing, runner, report)
-    return Ensemble(method, merger.parsers.names, total, report.problems, sentences, resumed)
+    job = _Job(plan, pairing, total, min_confidence or 0, runner, report)
+    sentences = job.in_memory() if output is None else []
+    resumed = 0 if output is None else job.write(Path(output))
+    if save_model is not None and learned:
+        write_pieces(Path(save_model), [learned.to_json()])
+    names, trained_on = tuple(sources), len(plan.trained)
+    return Ensemble(
+        method, names, total, job.kept, resumed, trained_on, learned, report.problems, sentences
+    )
 
 
-def _gaps(pairing: Pairing) -> Iterator[Problem]:
-    for spool in pairing.spools:
-        if missing := len(pairing) - len(spool):
-            message = f"lacks {missing:,} of the {len(pairing):,} sentences, and abstains on them"
-            yield Problem(spool.file, None, message)
+@dataclass
+class _Job:
+    plan: Plan
+    pairing: Pairing
+    total: int
+    min_confidence: float
+    runner: Runner
+    report: Report
+    kept: int = 0
 
+    def _map(self, work: Callable[[list[Task]], Result], done: int = 0) -> Iterator[Result]:
+        tasks = islice(self.plan.tasks(self.pairing), done, self.total)
+        return self.runner.map(work, tasks, self.total, done, task_weight)
 
-def _write(output: Path, merger: Merger, pairing: Pairing, runner: Runner, report: Report) -> int:
-    """Returns how many sentences an earlier run had finished."""
+    def in_memory(self) -> list[Merged]:
+        sentences = []
+        for merged in self._map(self.plan.merger.merge):
+            self.report.add(problem for sentence in merged for problem in sentence.problems)
+            sentences += _confident(merged, self.min_confidence)
+        self.kept = len(sentences)
+        return sentences
 
-    def pieces(done: int) -> Iterator[Piece]:
-        work = partial(_merge_chunk, merger)
-        for piece in runner.map(work, islice(pairing, done, None), len(pairing), done):
-            report.add(piece.problems)
+    def _pieces(self, done: int) -> Iterator[Piece]:
+        for piece in self._map(partial(_merge_chunk, self.plan.merger, self.min_confidence), done):
+            self.report.add(piece.problems)
+            self.kept += piece.kept
             yield piece
 
-    if is_stream(output) or len(pairing) < RESUMABLE_FROM_SENTENCES:
-        write_pieces(output, (piece.text for piece in pieces(0)))
-        return 0
-    with journal_for(output, _fingerprint(merger, pairing)) as journal:
-        if resumed := journal.sentences:
-            _log.warning("Resuming after %s of %s sentences.", f"{resumed:,}", f"{len(pairing):,}")
-            report.add(journal.problems())
-        for piece in pieces(resumed):
-            journal.append(piece)
-        write_pieces(output, journal.texts())
-    return resumed
+    def write(self, output: Path) -> int:
+        """Returns how many sentences an earlier run had finished."""
+        if is_stream(output) or self.total < RESUMABLE_FROM_SENTENCES:
+            write_pieces(output, (piece.text for piece in self._pieces(0)))
+            return 0
+        with journal_for(output, self._fingerprint()) as journal:
+            resumed, self.kept = journal.totals()
+            if resumed:
+                _log.warning(
+                    "Resuming after %s of %s sentences.", f"{resumed:,}", f"{self.total:,}"
+                )
+                self.report.add(journal.problems())
+            for piece in self._pieces(resumed):
+                journal.append(piece)
+            write_pieces(output, journal.texts())
+        return resumed
+
+    def _fingerprint(self) -> str:
+        inputs = [(spool.file, spool.digest) for spool in self.pairing.spools]
+        models = [model.to_json() for model in self.plan.merger.models]
+        job = (VERSION, self.plan, models, self.min_confidence, self.pairing.rules, inputs)
+        return hashlib.sha256(ascii(job).encode()).hexdigest()
 
 
-def _merge_chunk(merger: Merger, rows: list[Row]) -> Piece:
-    merged = merger.merge(rows)
-    text = "".join(f"{format_graph(sentence.graph)}\n\n" for sentence in merged)
-    return Piece(len(rows), text, [problem for each in merged for problem in each.problems])
+def _confident(merged: list[Merged], min_confidence: float) -> list[Merged]:
+    return [sentence for sentence in merged if (sentence.confidence or 0) >= min_confidence]
 
 
-def _fingerprint(merger: Merger, pairing: Pairing) -> str:
-    inputs = [(spool.file, spool.digest) for spool in pairing.spools]
-    return hashlib.sha256(ascii((VERSION, merger, pairing.rules, inputs)).encode()).hexdigest()
+def _merge_chunk(merger: Merger, min_confidence: float, tasks: list[Task]) -> Piece:
+    merged = merger.merge(tasks)
+    kept = _confident(merged, min_confidence)
+    text = "".join(f"{format_graph(sentence.graph)}\n\n" for sentence in kept)
+    problems = [problem for sentence in merged for problem in sentence.problems]
+    return Piece(len(tasks), len(kept), text, problems)

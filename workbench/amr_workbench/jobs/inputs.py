@@ -1,11 +1,11 @@
 """Opens the inputs of a job, and reads predictions beside their reference."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from amr_workbench.engine.merging.panel import Parsers
 from amr_workbench.errors import GraphError, Problem
 from amr_workbench.graph.amr import Amr
-from amr_workbench.graph.entries import Entry, Row
+from amr_workbench.graph.entries import Entry, Row, read_entry
 from amr_workbench.graph.pairing import Pairing
 from amr_workbench.graph.report import Report
 from amr_workbench.graph.sources import Source, entries_of, path_of
@@ -31,10 +31,10 @@ def read_reference(entry: Entry | None) -> Amr | None:
         raise GraphError(message, error.file, error.line) from None
 
 
-def referenced_rows(pairing: Pairing, report: Report) -> Iterator[Row]:
-    """The rows that have a reference, which is the first input. Gaps are reported."""
-    for row in pairing:
-        reference = row[0]
+def referenced_rows(pairing: Pairing, report: Report, width: int) -> Iterator[Row]:
+    """The first `width` inputs, in the rows where the first has a reference. Gaps are reported."""
+    for whole_row in pairing:
+        reference, row = whole_row[0], whole_row[:width]
         if reference is None:
             message = "this prediction has no reference, and is left out"
             report.add(Problem(entry.file, entry.line, message) for entry in row if entry)
@@ -42,7 +42,20 @@ def referenced_rows(pairing: Pairing, report: Report) -> Iterator[Row]:
         if not all(row):
             report.add(
                 Problem(reference.file, reference.line, f"{spool.file} lacks this sentence")
-                for spool, entry in zip(pairing.spools, row, strict=True)
+                for spool, entry in zip(pairing.spools, row, strict=False)
                 if entry is None
             )
         yield row
+
+
+def readable_graphs(entries: Iterable[Entry], report: Report) -> Iterator[Amr]:
+    for entry in entries:
+        problems: list[Problem] = []
+        graph = read_entry(entry, problems)
+        report.add(problems)
+        if graph:
+            yield graph
+
+
+def entries_in_column(rows: Iterable[Row], column: int) -> Iterator[tuple[int, Entry]]:
+    return ((number, entry) for number, row in enumerate(rows) if (entry := row[column]))

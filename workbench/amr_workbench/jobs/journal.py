@@ -15,9 +15,10 @@ _COMMIT_SECONDS = 0.5
 
 
 class Piece(NamedTuple):
-    """The output for some consecutive sentences."""
+    """The output for some consecutive sentences, of which `kept` are in the text."""
 
     sentences: int
+    kept: int
     text: str
     problems: list[Problem]
 
@@ -27,13 +28,15 @@ class Journal:
         self._database = database
         self._committed_at = 0.0
 
-    @property
-    def sentences(self) -> int:
-        return int(self._database.execute("SELECT total(sentences) FROM piece").fetchone()[0])
+    def totals(self) -> tuple[int, int]:
+        """Sentences done, and kept."""
+        query = "SELECT total(sentences), total(kept) FROM piece"
+        sentences, kept = self._database.execute(query).fetchone()
+        return int(sentences), int(kept)
 
     def append(self, piece: Piece) -> None:
         problems = json.dumps([astuple(problem) for problem in piece.problems])
-        self._database.execute("INSERT INTO piece VALUES (?, ?, ?)", (*piece[:2], problems))
+        self._database.execute("INSERT INTO piece VALUES (?, ?, ?, ?)", (*piece[:3], problems))
         if time.monotonic() - self._committed_at > _COMMIT_SECONDS:
             self._database.commit()
             self._committed_at = time.monotonic()
@@ -72,7 +75,7 @@ def _open(path: Path, fingerprint: str) -> sqlite3.Connection:
             PRAGMA locking_mode = EXCLUSIVE;
             BEGIN EXCLUSIVE;
             CREATE TABLE IF NOT EXISTS job (fingerprint TEXT);
-            CREATE TABLE IF NOT EXISTS piece (sentences INTEGER, text TEXT, problems TEXT);
+            CREATE TABLE IF NOT EXISTS piece (sentences, kept, text, problems);
             COMMIT;
         """)
         if database.execute("SELECT fingerprint FROM job").fetchall() != [(fingerprint,)]:

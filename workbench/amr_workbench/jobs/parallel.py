@@ -11,13 +11,13 @@ from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future,
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from amr_workbench.errors import WorkbenchError
 from amr_workbench.graph.entries import Entry
 
 Result = TypeVar("Result")
-Entries = TypeVar("Entries", bound=Iterable[Entry | None])
+Item = TypeVar("Item")
 Progress = Callable[[int, int], None]
 
 # Characters of graph text in a chunk: some tens of milliseconds of work.
@@ -27,11 +27,15 @@ _WORTH_FORKING, _WORTH_SPAWNING = 4, 60
 _CHUNKS_AHEAD = 4
 
 
-def chunked(rows: Iterable[Entries]) -> Iterator[list[Entries]]:
+def row_weight(row: Iterable[Entry | None]) -> int:
+    return sum(entry.weight + 100 for entry in row if entry)
+
+
+def chunked(rows: Iterable[Item], weigh: Callable[[Item], int]) -> Iterator[list[Item]]:
     chunk, weight = [], 0
     for row in rows:
         chunk.append(row)
-        weight += sum(entry.weight + 100 for entry in row if entry)
+        weight += weigh(row)
         if weight >= CHUNK_WEIGHT:
             yield chunk
             chunk, weight = [], 0
@@ -53,20 +57,21 @@ class Runner:
 
     def map(
         self,
-        function: Callable[[list[Entries]], Result],
-        rows: Iterable[Entries],
+        function: Callable[[list[Item]], Result],
+        rows: Iterable[Item],
         total: int,
         done: int = 0,
+        weigh: Callable[[Any], int] = row_weight,
     ) -> Iterator[Result]:
         """The result for each chunk of rows, in order. Only a few chunks are held at a time."""
-        for size, result in self._results(function, chunked(rows)):
+        for size, result in self._results(function, chunked(rows, weigh)):
             yield result
             done += size
             if self.progress:
                 self.progress(done, total)
 
     def _results(
-        self, function: Callable[[list[Entries]], Result], chunks: Iterator[list[Entries]]
+        self, function: Callable[[list[Item]], Result], chunks: Iterator[list[Item]]
     ) -> Iterator[tuple[int, Result]]:
         workers = self.workers or _cores()
         # A fork inherits the loaded kernels, but is safe only on Linux and without other threads.

@@ -90,7 +90,7 @@ def score(
     fine_totals: dict[str, Counts] = {}
     sentences: list[SentenceScore] = []
     work = partial(_score_chunk, scoring, fine, per_sentence)
-    for part in runner.map(work, referenced_rows(pairing, report), len(references)):
+    for part in runner.map(work, referenced_rows(pairing, report, 2), len(references)):
         report.add(part.problems)
         total += part
         fine_totals = {name: fine_totals.get(name, Counts()) + n for name, n in part.fine.items()}

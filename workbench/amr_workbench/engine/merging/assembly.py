@@ -3,7 +3,7 @@
 import re
 
 from amr_workbench.engine.merging.tally import Tally, item_of
-from amr_workbench.graph.amr import CONSTANT, Amr, Branch
+from amr_workbench.graph.amr import CONSTANT, REFERENCE, Amr, Branch
 from amr_workbench.graph.labels import unmarked
 from amr_workbench.graph.layout import arrange, variable_for
 from amr_workbench.graph.triples import TOP, Triple, is_instance
@@ -11,7 +11,6 @@ from amr_workbench.graph.triples import TOP, Triple, is_instance
 _NUMBERED_ROLE = re.compile(r"(:\D+)(\d{1,9})")
 # How annotators write these inverses.
 _USUAL_SPELLING = {":mod-of": ":domain", ":domain-of": ":mod"}
-_REFERENCE = "?"
 
 
 def assemble(tally: Tally, base: int, kept: set[Triple]) -> tuple[Amr, list[int]]:
@@ -44,7 +43,7 @@ def assemble(tally: Tally, base: int, kept: set[Triple]) -> tuple[Amr, list[int]
             at = vacated.get(item_of(triple))
             if child != CONSTANT:
                 takes_over = at is not None and not graph.branches[at][3]
-                token = "" if takes_over or child not in variables else _REFERENCE
+                token = "" if takes_over or child not in variables else REFERENCE
             if at is None:
                 added.append((parent, role, child, token))
             else:

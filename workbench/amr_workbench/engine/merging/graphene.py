@@ -1,5 +1,6 @@
 """Graphene (Lam et al., NeurIPS 2021): the other graphs vote on the labels of a pivot."""
 
+from collections import Counter
 from collections.abc import Sequence
 from math import ceil
 
@@ -7,8 +8,18 @@ from amr_workbench.engine.alignment import align_all
 from amr_workbench.engine.merging.panel import Panel, align_panels
 from amr_workbench.engine.merging.tally import Item, Tally, item_of
 from amr_workbench.engine.merging.vote import Vote
-from amr_workbench.graph.triples import TOP, Triple, Triples, is_attribute, is_instance, is_wiki
-from amr_workbench.options import Merging
+from amr_workbench.graph.amr import Amr
+from amr_workbench.graph.triples import (
+    TOP,
+    Triple,
+    Triples,
+    is_attribute,
+    is_instance,
+    is_wiki,
+    shared_triples,
+    triples_of,
+)
+from amr_workbench.options import Merging, Scoring
 
 DEFAULT_THRESHOLD = 0.5
 
@@ -136,3 +147,24 @@ def _support_by_smatch(votes: list[Vote], merging: Merging) -> None:
 def _by_kind(triple: Triple) -> tuple[bool, Triple]:
     """Instances first and in node order, as solvers expect."""
     return not is_instance(triple[1]), triple
+
+
+def total_supports(panel: Panel, graphs: Sequence[Amr | None], scoring: Scoring) -> list[int]:
+    """The total support that each graph would have as a corrected pivot."""
+    candidates = [triples_of(graph) for graph in graphs]
+    pairs = [(at, len(graphs) + voter) for at in range(len(graphs)) for voter in panel.voters]
+    found = iter(align_all([*candidates, *panel.triples], pairs, scoring))
+    supports = []
+    for triples in candidates:
+        votes: Counter[Triple] = Counter()
+        for voter in panel.voters:
+            votes.update(shared_triples(triples, panel.triples[voter], next(found).node_map))
+        supports.append(
+            sum(
+                count - 1
+                for (_, label, _), count in votes.items()
+                if label != TOP
+                and count >= _votes_needed(DEFAULT_THRESHOLD, panel.electorate(label))
+            )
+        )
+    return supports

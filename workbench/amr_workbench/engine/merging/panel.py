@@ -6,8 +6,10 @@ from itertools import combinations
 
 from amr_workbench.engine.alignment import Alignment, align_all
 from amr_workbench.engine.counts import f1_score
+from amr_workbench.errors import LimitError
 from amr_workbench.graph.amr import Amr
 from amr_workbench.graph.triples import Triples, is_wiki, triples_of
+from amr_workbench.limits import MAX_MERGED_NODES
 from amr_workbench.options import Scoring
 
 
@@ -23,6 +25,10 @@ class Parsers:
     names: tuple[str, ...]
     wiki_writers: int
 
+    def chosen(self, columns: Sequence[int]) -> "Parsers":
+        writers = sum((self.wiki_writers >> column & 1) << at for at, column in enumerate(columns))
+        return Parsers(tuple(self.names[column] for column in columns), writers)
+
 
 @dataclass(slots=True)
 class Panel:
@@ -30,6 +36,7 @@ class Panel:
 
     parsers: Parsers
     graphs: Sequence[Amr | None]
+    sentence: str | None = None
     triples: list[Triples] = field(init=False)
     voters: list[int] = field(init=False)
     present: int = field(init=False)
@@ -39,6 +46,12 @@ class Panel:
         self.triples = [triples_of(graph) for graph in self.graphs]
         self.voters = [parser for parser, graph in enumerate(self.graphs) if graph]
         self.present = sum(1 << parser for parser in self.voters)
+
+        if (nodes := sum(triples.size for triples in self.triples)) > MAX_MERGED_NODES:
+            raise LimitError(
+                f"the graphs of one sentence have {nodes:,} nodes together; "
+                f"the limit for merging is {MAX_MERGED_NODES:,}"
+            )
 
     def graph(self, parser: int) -> Amr:
         graph = self.graphs[parser]
@@ -78,14 +91,10 @@ def align_panels(panels: Sequence[Panel], scoring: Scoring) -> None:
     found = align_all(graphs, pairs, scoring)
     if scoring.solver != "exact":
         # Hill-climbing can miss that two graphs are the same; agreement must never be overlooked.
-        twins = [at for at, (a, b) in enumerate(pairs) if _may_be_equal(graphs[a], graphs[b])]
+        twins = [at for at, (a, b) in enumerate(pairs) if graphs[a].may_equal(graphs[b])]
         twins = [at for at in twins if found[at].matched < found[at].bound]
         exact = align_all(graphs, [pairs[at] for at in twins], Scoring())
         for at, alignment in zip(twins, exact, strict=True):
             found[at] = alignment
     for (panel, pair, _), alignment in zip(wanted, found, strict=True):
         panel.alignments[pair] = alignment
-
-
-def _may_be_equal(one: Triples, other: Triples) -> bool:
-    return one.total == other.total and one.labels() == other.labels()

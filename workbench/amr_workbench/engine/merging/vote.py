@@ -54,6 +54,15 @@ class Vote(ABC):
         return None
 
     @property
+    def confidence(self) -> float | None:
+        """The Smatch that the graph can be expected to score, where the method can tell."""
+        return None
+
+    def summary(self) -> dict[str, object]:
+        """What the metadata of the result says about this vote."""
+        return {"pivot": self.pivot, "support": round(self.support, 4)}
+
+    @property
     def panel(self) -> Panel:
         return self.tally.panel
 

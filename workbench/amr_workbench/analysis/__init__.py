@@ -1,0 +1,1 @@
+"""Statistics, significance, error analysis and synthetic graphs."""

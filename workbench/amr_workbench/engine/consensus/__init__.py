@@ -1,0 +1,1 @@
+"""Consensus: align all graphs jointly, give each triple a probability, decode the best graph."""

@@ -1,0 +1,50 @@
+"""What is known about each candidate triple, as numbers."""
+
+import numpy as np
+
+from amr_workbench.engine.consensus.candidates import KINDS, Candidates, Floats
+from amr_workbench.engine.consensus.lexicon import Lexicon
+
+# The log-odds that a triple is right, where there is no gold to learn from. docs/methods.md says
+# where the numbers come from.
+DEFAULT_COEFFICIENTS = {
+    "constant": -4.3,
+    "weighted share of votes": 3.5,
+    "share among parsers that have both ends": 1.2,
+    "agreement on the sentence": 1.2,
+    "the label's record elsewhere": 1.0,
+    "confirmed elsewhere with this concept": 0.4,
+    "its word is in the sentence": 0.4,
+    "repeats a role that a node has once": -1.0,
+}
+SHARE = 1
+
+
+def general_features(candidates: Candidates, weights: Floats, lexicon: Lexicon) -> Floats:
+    """A column for each default coefficient."""
+    share = candidates.share(candidates.votes, weights)
+    # The mean share behind a vote cast in the sentence.
+    agreement = candidates.per_sentence(share**2) / candidates.per_sentence(share)
+    return np.column_stack(
+        [
+            np.ones_like(share),
+            share,
+            share / candidates.share(candidates.has_ends, weights),
+            agreement[candidates.sentence_of],
+            *lexicon.features(candidates),
+            candidates.in_sentence,
+            candidates.repeats_role,
+        ]
+    )
+
+
+def parser_features(candidates: Candidates) -> Floats:
+    """Whom to trust on what: each parser's stand, overall, by kind, and where it has both ends."""
+    stands = (2 * candidates.votes - 1) * candidates.may_vote / 2
+    kinds = [(candidates.kinds == kind)[:, None].astype(np.float64) for kind in KINDS]
+    objections = (candidates.has_ends - candidates.votes) * candidates.may_vote
+    return np.hstack([stands, objections, *kinds, *(stands * kind for kind in kinds)])
+
+
+def feature_count(parsers: int) -> int:
+    return len(DEFAULT_COEFFICIENTS) + len(KINDS) + (2 + len(KINDS)) * parsers

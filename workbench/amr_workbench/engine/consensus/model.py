@@ -1,0 +1,103 @@
+"""What consensus believes about a set of parsers. It is plain data, and is saved as JSON."""
+
+import json
+from dataclasses import asdict, dataclass, field
+
+import numpy as np
+
+from amr_workbench.engine.consensus.candidates import Candidates, Floats
+from amr_workbench.engine.consensus.features import (
+    DEFAULT_COEFFICIENTS,
+    feature_count,
+    general_features,
+    parser_features,
+)
+from amr_workbench.engine.consensus.lexicon import Lexicon
+from amr_workbench.errors import WorkbenchError
+
+FORMAT = 1
+TREE_DEPTH = 3
+# A node of a tree: [feature, cut, node at or below the cut, node above it, value]. A leaf leads
+# to itself. Feature 0 is the linear log-odds, in place of the constant.
+Tree = list[list[float]]
+
+
+@dataclass(frozen=True)
+class Model:
+    """`weights` and `reasons` go with `parsers`; `trained_on` counts gold sentences."""
+
+    parsers: list[str]
+    weights: list[float]
+    reasons: list[str]
+    threshold: float = 0.4
+    trained_on: int = 0
+    coefficients: list[float] = field(default_factory=lambda: list(DEFAULT_COEFFICIENTS.values()))
+    trees: list[Tree] = field(default_factory=list, repr=False)
+
+    def features(self, candidates: Candidates, lexicon: Lexicon) -> Floats:
+        general = general_features(candidates, np.array(self.weights), lexicon)
+        return np.hstack([general, parser_features(candidates)]) if self.trained_on else general
+
+    def log_odds(self, features: Floats) -> Floats:
+        linear = np.asarray((features * self.coefficients).sum(1))
+        if not self.trees:
+            return linear
+        inputs, rows = tree_inputs(linear, features), np.arange(len(linear))
+        boosted = np.zeros_like(linear)
+        for tree in map(np.array, self.trees):
+            feature, low, high = (tree[:, column].astype(np.intp) for column in (0, 2, 3))
+            node = np.zeros_like(rows)
+            for _ in range(TREE_DEPTH):
+                node = np.where(inputs[rows, feature[node]] <= tree[node, 1], low[node], high[node])
+            boosted += tree[node, 4]
+        return np.asarray((linear + boosted) / 2)
+
+    def probabilities(self, features: Floats) -> Floats:
+        # Rounded, so that the last bits of a machine's arithmetic decide no tie.
+        return np.asarray(np.round((1 + np.tanh(self.log_odds(features) / 2)) / 2, 6))
+
+    def explanation(self) -> list[tuple[str, str, str]]:
+        """Each parser with its weight and the reason, heaviest first."""
+        rows = sorted(zip(self.weights, self.parsers, self.reasons, strict=True), reverse=True)
+        return [(parser, f"{weight:.0%}", reason) for weight, parser, reason in rows]
+
+    def to_json(self) -> str:
+        return json.dumps({"format": FORMAT, **asdict(self)}) + "\n"
+
+    @classmethod
+    def from_json(cls, text: str, file: str = "") -> "Model":
+        try:
+            fields = json.loads(text)
+            if fields.pop("format") != FORMAT:
+                raise WorkbenchError("this model was saved by a newer amr-workbench", file)
+            model = cls(**fields)
+            if model._is_consistent():
+                return model
+        except (ValueError, TypeError, KeyError, AttributeError, IndexError, RecursionError):
+            pass
+        raise WorkbenchError("not a model that --save-model wrote", file)
+
+    def _is_consistent(self) -> bool:
+        count = len(self.parsers)
+        width = feature_count(count) if self.trained_on else len(DEFAULT_COEFFICIENTS)
+        trees = [np.array(tree, float) for tree in self.trees]
+        return (
+            all(isinstance(text, str) for text in self.parsers + self.reasons)
+            and len(set(self.parsers)) == len(self.weights) == len(self.reasons) == count
+            and all(0 < weight <= 1 for weight in self.weights)
+            and 0 <= self.threshold <= 1
+            and len(self.coefficients) == width
+            and all(abs(coefficient) < 1e6 for coefficient in self.coefficients)
+            and all(
+                tree.shape[1] == 5
+                and np.isfinite(tree).all()
+                and 0 <= tree[:, 0].min() <= tree[:, 0].max() < width
+                and 0 <= tree[:, 2:4].min() <= tree[:, 2:4].max() < len(tree)
+                for tree in trees
+            )
+        )
+
+
+def tree_inputs(linear: Floats, features: Floats) -> Floats:
+    """In single precision, as scikit-learn compares them."""
+    return np.column_stack([linear, features[:, 1:]]).astype(np.float32).astype(np.float64)

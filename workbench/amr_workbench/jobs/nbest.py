@@ -1,0 +1,201 @@
+"""`nbest`."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from amr_workbench.engine.counts import Counts
+from amr_workbench.engine.merger import Merger, Task
+from amr_workbench.engine.merging.panel import Parsers
+from amr_workbench.engine.scoring import compare_graphs
+from amr_workbench.errors import LimitError, Problem, WorkbenchError
+from amr_workbench.graph.amr import Amr
+from amr_workbench.graph.entries import Entry, Row, identify, read_entry
+from amr_workbench.graph.files import check_output
+from amr_workbench.graph.metadata import id_and_sentence
+from amr_workbench.graph.pairing import Pairing
+from amr_workbench.graph.report import Report, problems_as_dicts
+from amr_workbench.graph.sources import Source, path_of
+from amr_workbench.graph.spool import Spool
+from amr_workbench.jobs.inputs import open_source, read_reference, referenced_rows
+from amr_workbench.jobs.parallel import Progress, Runner
+from amr_workbench.jobs.planning import Knowledge, plan_merge
+from amr_workbench.jobs.transfer import write
+from amr_workbench.limits import MAX_CANDIDATES
+from amr_workbench.options import Convention, Merging, Method, PairBy, Scoring, Solver
+
+
+class ScoredList(NamedTuple):
+    id: str | None
+    candidates: list[Counts]
+
+
+@dataclass
+class NBest:
+    """With gold, `oracle[n - 1]` takes each sentence's best among its first n candidates.
+
+    `graphs` has what `method` made of each list, and `reranked` its score, where it was run.
+    """
+
+    lists: list[ScoredList] = field(default_factory=list, repr=False)
+    oracle: list[Counts] = field(default_factory=list)
+    method: Method | None = None
+    graphs: list[Amr] = field(default_factory=list, repr=False)
+    reranked: Counts | None = None
+    signature: str = ""
+    problems: list[Problem] = field(default_factory=list)
+
+    @property
+    def first_best(self) -> Counts | None:
+        return self.oracle[0] if self.oracle else None
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "first_best": self.first_best and self.first_best.as_dict(),
+            "oracle": [{"n": n, **each.as_dict()} for n, each in enumerate(self.oracle, 1)],
+            "method": self.method,
+            "reranked": self.reranked and self.reranked.as_dict(),
+            "sentences": [
+                {"id": each.id, "candidates": [counts.as_dict() for counts in each.candidates]}
+                for each in self.lists
+            ],
+            "signature": self.signature,
+            "problems": problems_as_dicts(self.problems),
+        }
+
+
+def nbest(
+    candidates: Source,
+    gold: "Source | None" = None,
+    output: str | os.PathLike[str] | None = None,
+    *,
+    method: Method | None = None,
+    solver: Solver = "exact",
+    convention: Convention = "standard",
+    ignore_wiki: bool = False,
+    pair_by: PairBy | None = None,
+    strict: bool = False,
+    seed: int = 0,
+    workers: int | None = 1,
+    progress: Progress | None = None,
+) -> NBest:
+    """Scores n-best lists against gold, and picks or merges one graph from each without gold.
+
+    The method is `select` by default; with gold and no output, none runs unless it is named.
+    """
+    scoring = Scoring(solver, convention, ignore_wiki, seed)
+    runner, report = Runner(workers, None, progress), Report(strict)
+    if output is not None:
+        check_output(Path(output), [path_of(each) for each in (candidates, gold) if each])
+    lists = _Lists(open_source("candidates", candidates, report))
+    result = NBest(signature=scoring.signature)
+    if method or gold is None or output is not None:
+        result.method = method or "select"
+        merging = Merging(result.method, solver, seed=seed)
+        # With gold, the candidates' problems are reported when they are scored.
+        result.graphs = _merge(lists, merging, runner, report if gold is None else Report())
+    if gold is not None:
+        _score(result, lists, open_source("gold", gold, report), pair_by, scoring, runner, report)
+    if output is not None:
+        write(result.graphs, output)
+    result.problems = report.problems
+    return result
+
+
+class _Lists:
+    """Each sentence's candidates as a row, filled up with None."""
+
+    def __init__(self, spool: Spool) -> None:
+        self.spool = spool
+        groups: dict[tuple[str | None, str | None], list[int]] = {}
+        for position, entry in enumerate(spool):
+            identifier, sentence = id_and_sentence(entry.comments)
+            if identifier is None and sentence is None:
+                message = "a candidate needs an ::id or ::snt line to be grouped by"
+                raise WorkbenchError(message, entry.file, entry.line)
+            group = groups.setdefault((identifier, None if identifier else sentence), [])
+            group.append(position)
+            if len(group) > MAX_CANDIDATES:
+                message = f"a sentence has more candidates than the limit of {MAX_CANDIDATES}"
+                raise LimitError(message, entry.file, entry.line)
+        self.groups = list(groups.values())
+        self.width = max(map(len, self.groups))
+
+    def __getitem__(self, row: int) -> Row:
+        entries = [self.spool[position] for position in self.groups[row]]
+        return (*entries, *[None] * (self.width - len(entries)))
+
+    def __iter__(self) -> Iterator[Row]:
+        return map(self.__getitem__, range(len(self.groups)))
+
+
+def _merge(lists: _Lists, merging: Merging, runner: Runner, report: Report) -> list[Amr]:
+    ranks = tuple(range(lists.width))
+    everyone = (1 << lists.width) - 1
+    parsers = Parsers(tuple(str(rank + 1) for rank in ranks), everyone)
+    merger = plan_merge(Merger(parsers, ranks, merging), lists, Knowledge()).merger
+    graphs = []
+    for merged in runner.map(partial(_merge_chunk, merger), lists, len(lists.groups)):
+        for graph, problems in merged:
+            graphs.append(graph)
+            report.add(problems)
+    return graphs
+
+
+def _merge_chunk(merger: Merger, rows: list[Row]) -> list[tuple[Amr, list[Problem]]]:
+    return [(each.graph, each.problems) for each in merger.merge([Task(row) for row in rows])]
+
+
+def _score(
+    result: NBest,
+    lists: _Lists,
+    gold: Spool,
+    pair_by: PairBy | None,
+    scoring: Scoring,
+    runner: Runner,
+    report: Report,
+) -> None:
+    heads = Spool(lists.spool.name, (lists.spool[group[0]] for group in lists.groups), report)
+    pairing = Pairing([gold, heads], pair_by)
+
+    def rows() -> Iterator[Row]:
+        """The reference, the method's graph, and the candidates."""
+        for number, (reference, _) in enumerate(referenced_rows(pairing, report, 2)):
+            at = pairing.positions(number)[1]
+            if at is None:
+                yield reference, None, None
+            else:
+                chosen = Entry("", 0, (), result.graphs[at], 0) if result.graphs else None
+                yield reference, chosen, *filter(None, lists[at])
+
+    reranked = Counts()
+    for scored, problems in runner.map(partial(_score_chunk, scoring), rows(), len(gold)):
+        report.add(problems)
+        for identifier, (chosen, *others) in scored:
+            reranked += chosen
+            result.lists.append(ScoredList(identifier, others))
+    result.reranked = reranked if result.graphs else None
+    best = [each.candidates[0] for each in result.lists]
+    for rank in range(lists.width):
+        best = [
+            max(so_far, *each.candidates[rank : rank + 1], so_far, key=lambda counts: counts.f1)
+            for so_far, each in zip(best, result.lists, strict=True)
+        ]
+        result.oracle.append(Counts.total(best))
+
+
+def _score_chunk(scoring: Scoring, rows: list[Row]) -> tuple[list[ScoredList], list[Problem]]:
+    problems: list[Problem] = []
+    graphs: list[Amr | None] = []
+    pairs = []
+    for reference, *entries in rows:
+        pairs += [(len(graphs) + rank, len(graphs)) for rank in range(1, len(entries) + 1)]
+        graphs += [read_reference(reference), *(read_entry(entry, problems) for entry in entries)]
+    found = iter(compare_graphs(graphs, pairs, scoring))
+    scored = [
+        ScoredList(identify(row[:3])[0], [next(found).counts for _ in row[1:]]) for row in rows
+    ]
+    return scored, problems

@@ -1,0 +1,144 @@
+"""`check`, `stats` and `similarity`: jobs that look at graphs without a reference."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeVar
+
+from amr_workbench.analysis.structure import MEASURES, Similarity, Structure, structural_similarity
+from amr_workbench.errors import Problem, WorkbenchError
+from amr_workbench.graph.checks import find_flaws
+from amr_workbench.graph.entries import Entry, read_entry
+from amr_workbench.graph.metadata import id_and_sentence
+from amr_workbench.graph.report import Report, problems_as_dicts
+from amr_workbench.graph.sources import GraphLike, Sources, as_graph, named
+from amr_workbench.jobs.inputs import open_source
+from amr_workbench.jobs.parallel import Progress, Runner
+
+Part = TypeVar("Part")
+UNREADABLE = "unreadable"
+
+
+class Finding(NamedTuple):
+    file: str
+    line: int | None
+    id: str | None
+    check: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Checked:
+    """By input: `graphs` counts its entries, and `flagged` those that each check flags."""
+
+    graphs: dict[str, int]
+    flagged: dict[str, Counter[str]]
+    findings: list[Finding]
+    problems: list[Problem]
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "files": {n: {"graphs": self.graphs[n], "flagged": f} for n, f in self.flagged.items()},
+            "findings": [finding._asdict() for finding in self.findings],
+            "problems": problems_as_dicts(self.problems),
+        }
+
+
+@dataclass(frozen=True)
+class Statistics:
+    systems: dict[str, Structure]
+    problems: list[Problem]
+
+    def as_dict(self) -> dict[str, Any]:
+        systems = {name: structure.as_dict() for name, structure in self.systems.items()}
+        return {"systems": systems, "problems": problems_as_dicts(self.problems)}
+
+    def cells(self) -> tuple[list[str], list[list[str]]]:
+        """Each measure as its mean and its maximum."""
+        rows = [
+            [name, f"{each.graphs:,}", f"{each.tree_share or 0:.1%}"]
+            + [
+                f"{each.mean(measure) or 0:.2f} ({each.maximum(measure) or 0})"
+                for measure in MEASURES
+            ]
+            for name, each in self.systems.items()
+        ]
+        return ["System", "Graphs", "Trees", *MEASURES.values()], rows
+
+
+def check(
+    inputs: Sources,
+    *,
+    strict: bool = False,
+    workers: int | None = 1,
+    progress: Progress | None = None,
+) -> Checked:
+    """Lists unreadable and ill-formed graphs. With `strict`, the first is an error."""
+    report = Report(strict)
+    result = Checked({}, {}, [], [])
+    for name, part in _parts(inputs, _check_chunk, Runner(workers, None, progress), report):
+        result.graphs[name] = result.graphs.get(name, 0) + len(part)
+        flagged = result.flagged.setdefault(name, Counter())
+        for findings in part:
+            if strict and findings:
+                raise WorkbenchError(findings[0].message, findings[0].file, findings[0].line)
+            flagged.update(dict.fromkeys((finding.check for finding in findings), 1))
+            result.findings.extend(findings)
+    result.problems.extend(report.problems)
+    return result
+
+
+def stats(
+    inputs: Sources,
+    *,
+    strict: bool = False,
+    workers: int | None = 1,
+    progress: Progress | None = None,
+) -> Statistics:
+    """The distributions of size, degree, diameter and reentrancies in each input."""
+    report = Report(strict)
+    systems: dict[str, Structure] = {}
+    runner = Runner(workers, None, progress)
+    for name, (structure, problems) in _parts(inputs, _measure_chunk, runner, report):
+        report.add(problems)
+        systems.setdefault(name, Structure()).add(structure)
+    return Statistics(systems, report.problems)
+
+
+def similarity(one: GraphLike, other: GraphLike) -> Similarity:
+    """How alike two graphs are in shape alone."""
+    return structural_similarity(as_graph(one), as_graph(other))
+
+
+def _parts(
+    inputs: Sources, work: Callable[[list[tuple[Entry]]], Part], runner: Runner, report: Report
+) -> Iterator[tuple[str, Part]]:
+    spools = [open_source(name, source, report) for name, source in named(inputs).items()]
+    done, total = 0, sum(map(len, spools))
+    for spool in spools:
+        for part in runner.map(work, zip(spool), total, done):
+            yield spool.name, part
+        done += len(spool)
+
+
+def _check_chunk(rows: list[tuple[Entry]]) -> list[list[Finding]]:
+    found = []
+    for (entry,) in rows:
+        problems: list[Problem] = []
+        graph = read_entry(entry, problems)
+        faults = [(problem.line, UNREADABLE, problem.message) for problem in problems]
+        faults += [
+            (entry.body_line, f.check, f.message) for f in (find_flaws(graph) if graph else ())
+        ]
+        identifier = id_and_sentence(entry.comments)[0] if faults else None
+        found.append([Finding(entry.file, line, identifier, *fault) for line, *fault in faults])
+    return found
+
+
+def _measure_chunk(rows: list[tuple[Entry]]) -> tuple[Structure, list[Problem]]:
+    structure = Structure()
+    problems: list[Problem] = []
+    for (entry,) in rows:
+        if graph := read_entry(entry, problems):
+            structure.add_graph(graph)
+    return structure, problems

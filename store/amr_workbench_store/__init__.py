@@ -1,0 +1,1 @@
+"""MultiDiGraphs, runs and reviews in SQLite. It does not interpret graph attributes."""

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from amr_workbench.jobs.transfer import read as read
     from amr_workbench.jobs.transfer import stream as stream
     from amr_workbench.jobs.transfer import write as write
+    from amr_workbench.workspace.workspace import Workspace as Workspace
 
 # Each name is imported on first use, so that the command line starts at once.
 _EXPORTS = {

@@ -11,4 +11,8 @@ MAX_PARSERS = 100
 MAX_CANDIDATES = 200
 # Of all the graphs that are merged for one sentence.
 MAX_MERGED_NODES = 20_000
-MAX_PATTERN_PARTS = 24
+MAX_PATTERN_ROLES = 24
+MAX_PATTERN_CHARACTERS = 5_000
+MAX_UPLOAD_BYTES = 500 * 10**6
+# Nodes and roles together. Larger graphs are shown as Penman.
+MAX_DRAWN_PARTS = 700

@@ -9,6 +9,7 @@ Solver = Literal["exact", "hill-climbing", "exhaustive"]
 Convention = Literal["standard", "damonte", "no-top"]
 Method = Literal["consensus", "graphene", "graphene-smatch", "pivot", "select"]
 PairBy = Literal["id", "position", "text"]
+TrainOn = Literal["gold", "reviews"]
 TableFormat = Literal["table", "markdown", "latex", "csv"]
 
 SOLVERS: tuple[Solver, ...] = get_args(Solver)
@@ -16,6 +17,7 @@ FAST_SOLVERS = SOLVERS[:2]
 CONVENTIONS: tuple[Convention, ...] = get_args(Convention)
 METHODS: tuple[Method, ...] = get_args(Method)
 PAIRINGS: tuple[PairBy, ...] = get_args(PairBy)
+TRAINING_SOURCES: tuple[TrainOn, ...] = get_args(TrainOn)
 TABLE_FORMATS: tuple[TableFormat, ...] = get_args(TableFormat)
 
 VERSION = "0.1.0"
@@ -73,6 +75,10 @@ class Merging:
         check_share("threshold", self.threshold)
         if self.pivot is not None and self.method != "pivot":
             raise WorkbenchError("a pivot can be named only with the method `pivot`")
+
+    def require_consensus(self) -> None:
+        if self.method != "consensus":
+            raise WorkbenchError("scores, training, models and confidence need --method consensus")
 
     @property
     def scoring(self) -> Scoring:

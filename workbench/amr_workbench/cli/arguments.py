@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from amr_workbench.cli import file_commands
+from amr_workbench.cli import file_commands, workspace_commands
 from amr_workbench.options import (
     CONVENTIONS,
     DEFAULT_MAX_MAPS,
@@ -14,6 +14,7 @@ from amr_workbench.options import (
     PAIRINGS,
     SOLVERS,
     TABLE_FORMATS,
+    TRAINING_SOURCES,
     VERSION,
 )
 
@@ -41,6 +42,7 @@ def _known_scores(text: str) -> dict[str, float]:
 # Options that mean the same wherever they apply. Those left out keep the library's defaults.
 _SHARED: dict[str, dict[str, Any]] = {
     "--json": _flag("print the result as JSON"),
+    "--db": _file("the workspace (default: one in your data folder)", metavar="PATH", default=None),
     "--strict": _flag("fail on any problem in the input"),
     "--pair-by": {
         "choices": PAIRINGS,
@@ -102,6 +104,7 @@ def build_parser() -> ArgumentParser:
             sub.add_argument(*names.split(), **settings)
 
     _add_file_commands(command)
+    _add_workspace_commands(command)
     return parser
 
 
@@ -187,4 +190,93 @@ def _add_file_commands(command: Callable[..., None]) -> None:
             "--shared": _number("the share of edits that all seeds have in common", float, "SHARE"),
         },
         *("--seed", "--strict", "--json"),
+    )
+
+
+def _add_workspace_commands(command: Callable[..., None]) -> None:
+    corpus = {"corpus": {"metavar": "CORPUS", "help": "a corpus in the workspace"}}
+    choice = {
+        "--system": {"metavar": "NAME", "help": "this system only"},
+        "--run": _number("this run only"),
+    }
+    serving = {
+        "--port": _number("the port on 127.0.0.1 (default: the first free one from 8501)"),
+        "--no-browser": {"action": "store_false", "dest": "browser", "help": "open no browser"},
+    }
+    command(
+        "demo",
+        workspace_commands.demo,
+        "Load the sample corpus and open the workbench",
+        serving,
+        "--db",
+    )
+    command("ui", workspace_commands.ui, "Open the workbench", serving, "--db")
+    command(
+        "import",
+        workspace_commands.import_files,
+        "Add parser outputs to a corpus, creating it if needed",
+        {
+            **corpus,
+            "inputs": _INPUTS["inputs"] | {"nargs": "*"},
+            "--gold": _file("the reference graphs"),
+            "--name": {"help": "the system's name, for a single file (default: its stem)"},
+            "--replace": _flag("replace a system that has the same name"),
+        },
+        *("--repair", *_READING, "--workers", "--db", "--json"),
+    )
+    command(
+        "run",
+        workspace_commands.run,
+        "Store an ensemble run",
+        {
+            **corpus,
+            **_FAST_SOLVER,
+            "--parsers": {"nargs": "+", "metavar": "NAME", "help": "who votes (default: all)"},
+            "--train-on": {
+                "nargs": "+",
+                "choices": TRAINING_SOURCES,
+                "help": "what consensus learns from",
+            },
+        },
+        *(*_MERGING, "--repair", *_READING, "--workers", "--scheduler", "--db", "--json"),
+    )
+    command(
+        "list",
+        workspace_commands.list_contents,
+        "Show corpora, or one corpus's systems and runs",
+        {"corpus": corpus["corpus"] | {"nargs": "?"}},
+        *("--db", "--json"),
+    )
+    command(
+        "remove",
+        workspace_commands.remove,
+        "Remove a system, a run, or a whole corpus with its reviews",
+        corpus | choice,
+        *("--db", "--json"),
+    )
+    command(
+        "export",
+        workspace_commands.export,
+        "Write the latest run as Penman, making it first if it is missing or out of date",
+        {
+            **corpus,
+            **_OUTPUT,
+            **choice,
+            "--min-agreement": _number("leave out sentences with less agreement", float, "SHARE"),
+        },
+        *("--min-confidence", "--workers", "--db", "--json"),
+    )
+    several = {"action": "append", "metavar": "NAME"}
+    command(
+        "search",
+        workspace_commands.search,
+        "Find graphs that contain a Penman pattern",
+        {
+            **corpus,
+            "pattern": {"metavar": "PATTERN", "help": "such as '(w / want-* :ARG1 (x / *))'"},
+            "--system": several | {"help": "search this system (default: parsers and gold)"},
+            "--not-in": several | {"help": "only where this system lacks the pattern"},
+            "--limit": _number("matches to list (default: 1,000)"),
+        },
+        *("--db", "--json"),
     )

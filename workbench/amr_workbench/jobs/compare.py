@@ -1,7 +1,7 @@
 """`compare`."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -25,14 +25,14 @@ from amr_workbench.graph.sources import Source, Sources, named
 from amr_workbench.jobs.inputs import (
     entries_in_column,
     open_source,
-    parsers_of,
     read_reference,
     referenced_rows,
 )
 from amr_workbench.jobs.parallel import Progress, Runner, row_weight
-from amr_workbench.jobs.planning import Knowledge, Plan, plan_merge
+from amr_workbench.jobs.planning import Knowledge, Plan, Rows, plan_merge, training_entries
 from amr_workbench.options import METHODS, Convention, Merging, PairBy, Scoring, Solver
 
+DEFAULT_RESAMPLES = 1_000
 LISTED_MISTAKES = 15
 
 
@@ -43,7 +43,7 @@ def compare(
     ensembles: bool = False,
     scores: Mapping[str, float] | None = None,
     train_gold: "Source | None" = None,
-    resamples: int = 1_000,
+    resamples: int = DEFAULT_RESAMPLES,
     solver: Solver = "exact",
     convention: Convention = "standard",
     ignore_wiki: bool = False,
@@ -60,8 +60,6 @@ def compare(
     scoring = Scoring(solver, convention, ignore_wiki, seed)
     runner, report = Runner(workers, None, progress), Report(strict)
     sources = named(inputs)
-    if not 1 <= resamples <= 1_000_000:
-        raise WorkbenchError("resamples must be from 1 to 1,000,000")
     if len(sources) < 1 + ensembles:
         raise WorkbenchError("an ensemble needs the graphs of at least two parsers")
     if not ensembles and (scores or train_gold is not None):
@@ -72,29 +70,47 @@ def compare(
     pairing = Pairing([*spools, *training], pair_by)
     plans = []
     if ensembles:
-        examples = list(entries_in_column(pairing, -1)) if training else None
+        examples = training_entries(entries_in_column(pairing, -1)) if training else None
         merging = Merging(solver=solver, seed=seed)
-        plans = _plans(parsers_of(spools), pairing, merging, Knowledge(scores, examples))
+        plans = ensemble_plans(Parsers.of(spools), pairing, merging, Knowledge(scores, examples))
 
     rows = enumerate(referenced_rows(pairing, report, len(spools)))
-    work = _Evaluation(scoring, parsers_of(spools), plans).of_chunk
+    names, total = Parsers.of(spools), len(spools[0])
+    return rank_systems(names, rows, total, plans, scoring, resamples, runner, report)
+
+
+def rank_systems(
+    inputs: Parsers,
+    rows: Iterable[tuple[int, Row]],
+    total: int,
+    plans: list[Plan],
+    scoring: Scoring,
+    resamples: int,
+    runner: Runner,
+    report: Report,
+) -> League:
+    """Each row comes with its number, and starts with its reference."""
+    if not 1 <= resamples <= 1_000_000:
+        raise WorkbenchError("resamples must be from 1 to 1,000,000")
     parts = []
-    for part in runner.map(work, rows, len(spools[0]), weigh=_numbered_weight):
+    work = _Evaluation(scoring, inputs, plans).of_chunk
+    for part in runner.map(work, rows, total, weigh=_numbered_weight):
         report.add(part.problems)
         parts.append(part)
-    systems = _standings(
-        [*sources, *(METHODS if ensembles else ())], len(sources), parts, resamples, seed
-    )
-    return League(
-        systems, f"{scoring.signature}|resamples:{resamples}|seed:{seed}", report.problems
-    )
+    parsers = inputs.names[1:]
+    names = [*parsers, *(METHODS if plans else ())]
+    systems = _standings(names, len(parsers), parts, resamples, scoring.seed)
+    signature = f"{scoring.signature}|resamples:{resamples}|resampling-seed:{scoring.seed}"
+    return League(systems, signature, report.problems)
 
 
 def _numbered_weight(numbered: tuple[int, Row]) -> int:
     return row_weight(numbered[1])
 
 
-def _plans(inputs: Parsers, rows: Pairing, merging: Merging, knowledge: Knowledge) -> list[Plan]:
+def ensemble_plans(
+    inputs: Parsers, rows: Rows, merging: Merging, knowledge: Knowledge
+) -> list[Plan]:
     """One for each method, then consensus without each parser."""
     everyone = tuple(range(1, len(inputs.names)))
     plans = []
@@ -104,7 +120,7 @@ def _plans(inputs: Parsers, rows: Pairing, merging: Merging, knowledge: Knowledg
     for absent in everyone:
         merger = Merger(inputs, tuple(column for column in everyone if column != absent), merging)
         scores = {n: s for n, s in (knowledge.scores or {}).items() if n != inputs.names[absent]}
-        plans.append(plan_merge(merger, rows, replace(knowledge, scores=scores)))
+        plans.append(plan_merge(merger, rows, Knowledge(scores, knowledge.gold)))
     return plans
 
 
@@ -148,10 +164,8 @@ class _Evaluation:
         counts = [[c.as_tuple() for c in (each.counts, *each.fine.values())] for each in compared]
         mistakes: list[list[tuple[Mistake, int]]] = [[] for _ in systems]
         for at, each in enumerate(compared):
-            system, sentence = divmod(at, len(gold))
-            mistakes[system] += [
-                (found, numbered[sentence][0] + 1) for found in find_mistakes(each)
-            ]
+            system, row = divmod(at, len(gold))
+            mistakes[system] += [(found, numbered[row][0] + 1) for found in find_mistakes(each)]
         shaped = np.array(counts, np.int32).reshape(len(systems), len(gold), len(METRICS), -1)
         return _Part(shaped.swapaxes(0, 1), mistakes, supports, left_out, problems)
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from amr_workbench.engine.merger import Merged, Merger, Task
+from amr_workbench.engine.merging.panel import Parsers
 from amr_workbench.errors import Problem, WorkbenchError
 from amr_workbench.graph.amr import Amr
 from amr_workbench.graph.files import check_output, is_stream, write_pieces
@@ -18,10 +19,10 @@ from amr_workbench.graph.pairing import Pairing
 from amr_workbench.graph.report import Report, problems_as_dicts
 from amr_workbench.graph.sources import Source, Sources, named, path_of
 from amr_workbench.graph.writing import format_graph
-from amr_workbench.jobs.inputs import entries_in_column, open_source, parsers_of
+from amr_workbench.jobs.inputs import entries_in_column, open_source
 from amr_workbench.jobs.journal import Piece, journal_for
 from amr_workbench.jobs.parallel import Progress, Result, Runner
-from amr_workbench.jobs.planning import Knowledge, Plan, plan_merge, task_weight
+from amr_workbench.jobs.planning import Knowledge, Plan, plan_merge, task_weight, training_entries
 from amr_workbench.options import VERSION, Merging, Method, PairBy, Solver, check_share
 
 if TYPE_CHECKING:
@@ -96,8 +97,8 @@ def ensemble(
     sources = named(inputs)
     if len(sources) < 2:
         raise WorkbenchError("an ensemble needs the graphs of at least two parsers")
-    if method != "consensus" and (save_model or min_confidence):
-        raise WorkbenchError("only --method consensus has a model and confidences")
+    if save_model or min_confidence:
+        merging.require_consensus()
     check_share("min_confidence", min_confidence)
     others = [each for each in (train_gold, model) if isinstance(each, str | os.PathLike)]
     taken = [path_of(source) for source in (*sources.values(), *others)]
@@ -115,8 +116,8 @@ def ensemble(
                 f"lacks {total - len(spool):,} of the {total:,} sentences, and abstains on them"
             )
             report.add([Problem(spool.file, None, message)])
-    merger = Merger(parsers_of(spools), tuple(range(len(spools))), merging, repair)
-    examples = entries_in_column(islice(pairing, total), -1) if gold else None
+    merger = Merger(Parsers.of(spools), tuple(range(len(spools))), merging, repair)
+    examples = training_entries(entries_in_column(islice(pairing, total), -1)) if gold else None
     plan = plan_merge(merger, pairing, Knowledge(scores, examples, model))
     learned = plan.merger.models[0] if plan.merger.models else None
 

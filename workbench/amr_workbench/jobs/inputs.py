@@ -1,8 +1,7 @@
 """Opens the inputs of a job, and reads predictions beside their reference."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
-from amr_workbench.engine.merging.panel import Parsers
 from amr_workbench.errors import GraphError, Problem
 from amr_workbench.graph.amr import Amr
 from amr_workbench.graph.entries import Entry, Row, read_entry
@@ -15,11 +14,6 @@ from amr_workbench.graph.spool import Spool
 def open_source(name: str, source: Source, report: Report) -> Spool:
     items = entries_of(source, name)
     return Spool(name, items, report, may_spill=path_of(source) is not None).require_graphs()
-
-
-def parsers_of(spools: Sequence[Spool]) -> Parsers:
-    wiki_writers = sum(spool.writes_wiki << parser for parser, spool in enumerate(spools))
-    return Parsers(tuple(spool.name for spool in spools), wiki_writers)
 
 
 def read_reference(entry: Entry | None) -> Amr | None:

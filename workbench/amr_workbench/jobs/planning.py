@@ -7,14 +7,12 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from amr_workbench.engine.merger import Merger, Task
 from amr_workbench.engine.merging.panel import Panel
 from amr_workbench.errors import WorkbenchError
 from amr_workbench.graph.entries import Entry, Row, identify
-from amr_workbench.graph.files import read_pieces
 from amr_workbench.graph.sentences import sentence_key
 from amr_workbench.jobs.inputs import read_reference
 from amr_workbench.jobs.parallel import row_weight
@@ -40,7 +38,7 @@ class Knowledge:
     """What the user knows about the parsers. `gold` has reference entries by row number."""
 
     scores: Mapping[str, float] | None = None
-    gold: Iterable[tuple[int, Entry]] | None = None
+    gold: Mapping[int, Entry] | None = None
     model: "Model | str | os.PathLike[str] | None" = None
 
     @property
@@ -62,6 +60,16 @@ class Plan:
         return (self.task(number, row) for number, row in enumerate(rows))
 
 
+def training_entries(gold: Iterable[tuple[int, Entry]]) -> dict[int, Entry]:
+    """The first entry for each row, for as many rows as are trained on."""
+    entries: dict[int, Entry] = {}
+    for number, entry in gold:
+        if len(entries) == MAX_TRAINING_SENTENCES:
+            break
+        entries.setdefault(number, entry)
+    return entries
+
+
 def task_weight(task: Task) -> int:
     return row_weight(task.row)
 
@@ -69,9 +77,7 @@ def task_weight(task: Task) -> int:
 def plan_merge(merger: Merger, rows: Rows, knowledge: Knowledge) -> Plan:
     if merger.merging.method != "consensus":
         if not knowledge.is_empty:
-            raise WorkbenchError(
-                "known scores, training gold and models are for --method consensus"
-            )
+            merger.merging.require_consensus()
         return Plan(merger)
     if knowledge.model is not None and (knowledge.scores or knowledge.gold is not None):
         raise WorkbenchError("a saved model is complete: leave out --scores and --train-gold")
@@ -103,8 +109,7 @@ def plan_merge(merger: Merger, rows: Rows, knowledge: Knowledge) -> Plan:
 def _load_model(model: "Model | str | os.PathLike[str]", merger: Merger) -> "Model":
     from amr_workbench.engine.consensus.model import Model
 
-    if not isinstance(model, Model):
-        model = Model.from_json("".join(read_pieces(Path(model))), str(model))
+    model = Model.load(model)
     if sorted(model.parsers) != sorted(merger.parsers.names):
         raise WorkbenchError(
             f"the model is for the parsers {', '.join(sorted(model.parsers))}, "
@@ -170,7 +175,7 @@ def _neutral_order(sample: list[Panel]) -> list[int]:
 def _train(
     merger: Merger,
     rows: Rows,
-    gold: Iterable[tuple[int, Entry]],
+    entries: Mapping[int, Entry],
     survey: "Survey",
     scores: list[float] | None,
 ) -> tuple[list["Model"], dict[int, int]]:
@@ -179,10 +184,9 @@ def _train(
 
     from amr_workbench.engine.consensus.learning import Examples
 
-    entries = dict(islice(gold, MAX_TRAINING_SENTENCES))
     panels = _readable(merger, rows, entries)
     if not panels:
-        raise WorkbenchError("no parser has a graph for any sentence of the training gold")
+        raise WorkbenchError("no parser has a graph for any sentence that can be trained on")
     references = [graph for number in panels if (graph := read_reference(entries[number]))]
     examples = Examples.label(list(panels.values()), references, survey)
     fold_of = 1 + np.arange(len(panels)) % FOLDS

@@ -1,7 +1,9 @@
 """What consensus believes about a set of parsers. It is plain data, and is saved as JSON."""
 
 import json
+import os
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from amr_workbench.engine.consensus.features import (
 )
 from amr_workbench.engine.consensus.lexicon import Lexicon
 from amr_workbench.errors import WorkbenchError
+from amr_workbench.graph.files import read_pieces
 
 FORMAT = 1
 TREE_DEPTH = 3
@@ -63,6 +66,12 @@ class Model:
 
     def to_json(self) -> str:
         return json.dumps({"format": FORMAT, **asdict(self)}) + "\n"
+
+    @classmethod
+    def load(cls, model: "Model | str | os.PathLike[str]") -> "Model":
+        if isinstance(model, Model):
+            return model
+        return cls.from_json("".join(read_pieces(Path(model))), str(model))
 
     @classmethod
     def from_json(cls, text: str, file: str = "") -> "Model":

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
+from typing import Protocol
 
 from amr_workbench.engine.alignment import Alignment, align_all
 from amr_workbench.engine.counts import f1_score
@@ -18,12 +19,24 @@ def members(mask: int) -> Iterator[int]:
     return (parser for parser in range(mask.bit_length()) if mask >> parser & 1)
 
 
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def writes_wiki(self) -> bool: ...
+
+
 @dataclass(frozen=True, slots=True)
 class Parsers:
     """Who takes part. `wiki_writers` is the mask of those that write `:wiki` anywhere."""
 
     names: tuple[str, ...]
     wiki_writers: int
+
+    @classmethod
+    def of(cls, inputs: Sequence[Named]) -> "Parsers":
+        writers = sum(each.writes_wiki << parser for parser, each in enumerate(inputs))
+        return cls(tuple(each.name for each in inputs), writers)
 
     def chosen(self, columns: Sequence[int]) -> "Parsers":
         writers = sum((self.wiki_writers >> column & 1) << at for at, column in enumerate(columns))

@@ -1,0 +1,109 @@
+"""Opens a workspace file, brings it up to date, and hands out transactions."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
+from pathlib import Path
+
+from sqlalchemy import Connection, NullPool, create_engine
+from sqlalchemy.exc import DBAPIError
+
+import amr_workbench_migrations as migrations
+
+APPLICATION_ID = int.from_bytes(b"AMRW")
+BUSY_SECONDS = 20.0
+
+_CAUSES = {
+    sqlite3.SQLITE_BUSY: "another program is writing to the workspace; try again when it is done",
+    sqlite3.SQLITE_FULL: "the disk is full; nothing was changed",
+    sqlite3.SQLITE_READONLY: "the workspace or its folder is read-only",
+    sqlite3.SQLITE_CANTOPEN: "the workspace cannot be opened; choose a writable file with --db",
+    sqlite3.SQLITE_CORRUPT: "the workspace is damaged; restore a copy, or choose another with --db",
+    sqlite3.SQLITE_NOTADB: "not an AMR Workbench workspace",
+    sqlite3.SQLITE_CONSTRAINT: "the corpus changed meanwhile; nothing was stored, so try again",
+}
+
+
+class StoreError(Exception):
+    """The file cannot be used as asked. Nothing was changed."""
+
+
+class Database:
+    """Safe to share between threads: each transaction has a connection of its own."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._engine = create_engine("sqlite://", creator=self._connect, poolclass=NullPool)
+        with self.reading() as connection:
+            revision = _revision(connection)
+        if revision != migrations.HEAD:
+            self._upgrade()
+
+    def _connect(self) -> sqlite3.Connection:
+        # The driver's own BEGIN would come too late, and not at all before a schema change.
+        connection = sqlite3.connect(self.path, BUSY_SECONDS, isolation_level=None)
+        connection.create_function("casefold", 1, _casefold, deterministic=True)
+        return connection
+
+    @contextmanager
+    def _transaction(self, *statements: str) -> Iterator[Connection]:
+        try:
+            with self._engine.begin() as connection:
+                for statement in statements:
+                    connection.exec_driver_sql(statement)
+                yield connection
+        except DBAPIError as error:
+            raise _explained(error.orig) from error
+
+    def reading(self) -> AbstractContextManager[Connection]:
+        """One consistent view, which never waits for a writer."""
+        return self._transaction("BEGIN")
+
+    def writing(self) -> AbstractContextManager[Connection]:
+        """All or nothing. Taking the lock first means that two writers never deadlock."""
+        settings = ("PRAGMA foreign_keys = ON", "PRAGMA cache_size = -64000")
+        return self._transaction(*settings, "BEGIN IMMEDIATE")
+
+    def _upgrade(self) -> None:
+        # Foreign keys stay off: Alembic rebuilds tables, and a drop would cascade into children.
+        with self._transaction("PRAGMA journal_mode = WAL", "BEGIN IMMEDIATE") as connection:
+            revision = _revision(connection)
+            if revision == migrations.HEAD:
+                return
+            if revision:
+                self._back_up(revision)
+            connection.exec_driver_sql(f"PRAGMA application_id = {APPLICATION_ID}")
+            migrations.upgrade(connection)
+            if connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+                raise StoreError("the upgrade would have broken the workspace, and was undone")
+
+    def _back_up(self, revision: str) -> None:
+        backup = self.path.with_name(f"{self.path.name}.{revision}.backup")
+        try:
+            with closing(self._connect()) as source, closing(sqlite3.connect(backup)) as copy:
+                source.backup(copy)
+        except sqlite3.Error as error:
+            raise _explained(error) from error
+
+
+def _revision(connection: Connection) -> str | None:
+    """None for an empty file. A foreign or newer one is refused before anything is written."""
+    ask = connection.exec_driver_sql
+    application = ask("PRAGMA application_id").scalar()
+    if not application and not ask("SELECT count(*) FROM sqlite_schema").scalar():
+        return None
+    if application != APPLICATION_ID:
+        raise StoreError(_CAUSES[sqlite3.SQLITE_NOTADB])
+    revision = str(ask("SELECT version_num FROM alembic_version").scalar())
+    if revision != migrations.HEAD and revision not in migrations.revisions():
+        raise StoreError("this workspace was written by a newer amr-workbench; upgrade to open it")
+    return revision
+
+
+def _explained(error: BaseException | None) -> StoreError:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return StoreError(_CAUSES.get(code, f"the workspace cannot be used: {error}"))
+
+
+def _casefold(text: str | None) -> str | None:
+    return text and text.casefold()

@@ -1,0 +1,110 @@
+"""The charts of the corpus page."""
+
+from collections.abc import Mapping, Sequence
+
+from plotly.graph_objects import Bar, Figure, Heatmap, Scatter
+
+from amr_workbench.figures.drawing import literal
+from amr_workbench.figures.scene import COLOURS, HIGHLIGHT
+
+_MARGIN = {"l": 8, "r": 8, "t": 8, "b": 8}
+
+
+def _height(rows: int) -> int:
+    return max(220, 60 + 36 * rows)
+
+
+def _names_axis(names: Sequence[str]) -> dict[str, object]:
+    """Names as tick text, so that none is taken for a number or a date."""
+    return {
+        "tickvals": list(range(len(names))),
+        "ticktext": list(map(literal, names)),
+        "automargin": True,
+        "showgrid": False,
+        "zeroline": False,
+    }
+
+
+def score_bars(parsers: Mapping[str, float], ensemble: tuple[str, float]) -> Figure:
+    names, scores = zip(*sorted(parsers.items(), key=lambda item: item[1]), ensemble, strict=True)
+    bars = Bar(
+        x=[100 * score for score in scores],
+        y=list(range(len(names))),
+        orientation="h",
+        marker_color=[COLOURS["kept"]] * len(parsers) + [HIGHLIGHT],
+        texttemplate="%{x:.2f}",
+        textposition="outside",
+        cliponaxis=False,
+        hoverinfo="skip",
+    )
+    x_axis = {"title": "Smatch", "range": [0, 108], "tickvals": [0, 25, 50, 75, 100]}
+    return Figure(
+        bars,
+        {
+            "height": _height(len(names)),
+            "margin": _MARGIN,
+            "xaxis": x_axis,
+            "yaxis": _names_axis(names),
+        },
+    )
+
+
+def agreement_map(names: Sequence[str], agreement: Sequence[Sequence[float | None]]) -> Figure:
+    cells = Heatmap(
+        z=[[None if value is None else 100 * value for value in row] for row in agreement],
+        text=[
+            ["" if value is None else f"{100 * value:.1f}" for value in row] for row in agreement
+        ],
+        texttemplate="%{text}",
+        colorscale=[[0, "#dce9fb"], [1, "#1f5fbf"]],
+        showscale=False,
+        xgap=3,
+        ygap=3,
+        hoverinfo="skip",
+    )
+    axis = _names_axis(names)
+    return Figure(
+        cells,
+        {
+            "height": _height(len(names) + 1),
+            "margin": _MARGIN,
+            "xaxis": axis,
+            "yaxis": axis | {"autorange": "reversed"},
+        },
+    )
+
+
+def support_scatter(systems: Sequence[tuple[str, bool, float, float]]) -> Figure:
+    """Each system is a name, whether it is an ensemble, its mean support and its Smatch."""
+    points = [
+        Scatter(
+            x=[support],
+            y=[100 * smatch],
+            name=literal(name),
+            mode="markers",
+            marker={"size": 13, "symbol": "diamond" if is_ensemble else "circle", "opacity": 0.85},
+            hovertemplate="support %{x:.1f}, Smatch %{y:.2f}",
+        )
+        for name, is_ensemble, support, smatch in systems
+    ]
+    return Figure(
+        points,
+        {
+            "height": 380,
+            "margin": _MARGIN,
+            "xaxis_title": "Mean total support",
+            "yaxis_title": "Smatch",
+        },
+    )
+
+
+def distribution_lines(measure: str, distributions: Mapping[str, Mapping[int, int]]) -> Figure:
+    lines = []
+    for name, counts in distributions.items():
+        values, total = list(range(min(counts), max(counts) + 1)), sum(counts.values())
+        shares = [counts.get(value, 0) / total for value in values]
+        lines.append(
+            Scatter(x=values, y=shares, name=literal(name), mode="lines", line_shape="hvh")
+        )
+    layout = {"height": 270, "margin": _MARGIN, "xaxis_title": measure, "yaxis_tickformat": ".0%"}
+    return Figure(lines, layout | {"legend": {"orientation": "h", "y": 1.02, "yanchor": "bottom"}})

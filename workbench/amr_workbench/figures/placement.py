@@ -1,0 +1,111 @@
+"""Lays out an overlay in layers with Graphviz. Graphviz is given box sizes, never users' text."""
+
+import json
+from functools import lru_cache
+from threading import Lock
+from typing import NamedTuple
+from unicodedata import east_asian_width
+
+import pygraphviz
+
+from amr_workbench.figures.overlay import Overlay, Part
+from amr_workbench.graph.tokens import abridged
+
+Point = tuple[float, float]
+
+NODE_FONT, ROLE_FONT = 13.0, 11.0
+NODE_HEIGHT, _ROLE_HEIGHT = 24.0, 13.0
+_LONGEST_LABEL = 28
+_POINTS_AN_INCH = 72
+# Graphviz keeps global state, and Streamlit runs each browser tab on a thread.
+_graphviz = Lock()
+
+
+class Route(NamedTuple):
+    """A cubic Bezier spline from the start's border to the end's, and where the role goes."""
+
+    controls: list[Point]
+    label: Point
+
+
+class Placement(NamedTuple):
+    """In points, with y upwards. Each box is a centre and a width."""
+
+    width: float
+    height: float
+    boxes: list[tuple[Point, float]]
+    routes: list[Route]
+
+
+def shown_label(label: str) -> str:
+    return abridged(label, _LONGEST_LABEL)
+
+
+def text_width(text: str, size: float) -> float:
+    """A little more than the usual sans-serif fonts need."""
+    return size * sum(map(_character_width, text))
+
+
+def _character_width(char: str) -> float:
+    if char in "mwMW@%" or east_asian_width(char) in "WF":
+        return 0.95
+    return 0.34 if char in "ijlrtf-:.,\"' " else 0.7 if char.isupper() else 0.58
+
+
+def _width(part: Part, size: float) -> float:
+    has_sign = not part.is_same or None in part.faces
+    return (
+        max(text_width(shown_label(face.label), size) for face in part.faces if face)
+        + size * has_sign
+    )
+
+
+def place(overlay: Overlay, available_width: float) -> Placement:
+    """Top to bottom; or left to right where that fits the width much better."""
+    boxes = tuple(round(_width(node, NODE_FONT)) + 16 for node in overlay.nodes)
+    edges = tuple(
+        (e.start, e.end, round(_width(e, ROLE_FONT)) + 6, e.declares) for e in overlay.edges
+    )
+    downwards = _run_dot(boxes, edges, "TB")
+    if downwards.width <= available_width:
+        return downwards
+    sideways = _run_dot(boxes, edges, "LR")
+    return sideways if sideways.width < 0.9 * downwards.width else downwards
+
+
+@lru_cache(maxsize=64)
+def _run_dot(
+    boxes: tuple[int, ...], edges: tuple[tuple[int, int, int, bool], ...], direction: str
+) -> Placement:
+    effort = "nslimit=1 mclimit=0.3" if len(edges) > 150 else ""
+    gaps = "nodesep=0.14 ranksep=0.3" if direction == "TB" else "nodesep=0.11 ranksep=0.16"
+    lines = [
+        f"digraph {{ graph [rankdir={direction} {gaps} {effort}]",
+        f'node [shape=box fixedsize=true label="" height={NODE_HEIGHT / _POINTS_AN_INCH:.4f}]',
+        "edge [dir=none]",
+        *(f"{node} [width={width / _POINTS_AN_INCH:.4f}]" for node, width in enumerate(boxes)),
+    ]
+    for number, (start, end, width, declares) in enumerate(edges):
+        size = f'WIDTH="{width}" HEIGHT="{_ROLE_HEIGHT:.0f}"'
+        cell = f'<TABLE BORDER="0" CELLSPACING="0" {size}><TR><TD></TD></TR></TABLE>'
+        lines.append(f"{start} -> {end} [id={number} label=<{cell}> weight={4 if declares else 1}]")
+    with _graphviz:
+        graph = pygraphviz.AGraph(string="\n".join([*lines, "}"]))
+        laid_out = json.loads(graph.draw(format="json0", prog="dot"))
+    centres = {int(node["name"]): _point(node["pos"]) for node in laid_out["objects"]}
+    routes = {
+        int(edge["id"]): Route(list(map(_point, edge["pos"].split())), _point(edge["lp"]))
+        for edge in laid_out.get("edges", ())
+    }
+    _, _, right, top = map(float, laid_out["bb"].split(","))
+    return Placement(
+        right,
+        top,
+        [(centres[node], box) for node, box in enumerate(boxes)],
+        [routes[number] for number in range(len(edges))],
+    )
+
+
+def _point(text: str) -> Point:
+    x, y = text.split(",")
+    return float(x), float(y)

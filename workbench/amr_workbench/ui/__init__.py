@@ -1,0 +1,1 @@
+"""The Streamlit workbench: a thin layer over `Workspace` and `figures`."""

@@ -1,0 +1,74 @@
+"""What every page view runs: the navigation, and the choice of corpus."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import streamlit as st
+
+from amr_workbench.ui import links
+from amr_workbench.ui.views import corpus, export, sentence, upload
+from amr_workbench.ui.widgets import explaining_errors, notice, watch_page_width
+from amr_workbench.workspace.overview import CorpusInfo
+from amr_workbench.workspace.workspace import Workspace
+
+_STYLE = Path(__file__).with_name("style.css")
+# Streamlit would fetch an icon or emoji from the web.
+_ICON = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16" fill="#3d8bff" stroke="#3d8bff">'
+    '<path d="M3 13 8 3l5 10" fill="none"/><circle cx="8" cy="3" r="2"/>'
+    '<circle cx="3" cy="13" r="2"/><circle cx="13" cy="13" r="2"/></svg>'
+)
+View = Callable[[Workspace, CorpusInfo], None]
+
+
+def show(workspace: Workspace) -> None:
+    st.set_page_config("AMR Workbench", _ICON, layout="wide")
+    st.html(_STYLE)
+    views = {
+        "sentence": partial(_with_corpus, workspace, sentence.show),
+        "corpus": partial(_with_corpus, workspace, corpus.show),
+        "upload": partial(upload.show, workspace),
+        "export": partial(_with_corpus, workspace, export.show),
+    }
+    st.session_state["pages"] = pages = {
+        name: st.Page(view, title=name.title(), url_path=name, default=name == "sentence")
+        for name, view in views.items()
+    }
+    page = st.navigation(list(pages.values()), position="top")
+    watch_page_width()
+    with explaining_errors():
+        page.run()
+
+
+def _with_corpus(workspace: Workspace, view: View) -> None:
+    names = workspace.corpora()
+    if not names:
+        _welcome(workspace)
+        return
+    remembered = st.session_state.get("corpus")
+    name = links.chosen("corpus", names, remembered if remembered in names else names[-1])
+    st.session_state["corpus"] = name
+    if st.query_params.get("corpus") != name:
+        links.update(corpus=name)
+    info = workspace.describe(name)
+    if info.systems:
+        view(workspace, info)
+    else:
+        links.corpus_picker(workspace, info)
+        notice("This corpus has no graphs. Add some on the Upload page.")
+
+
+def _welcome(workspace: Workspace) -> None:
+    st.subheader("This workspace is empty")
+    st.write(
+        "Upload the Penman files that two or more parsers wrote for the same sentences, and gold "
+        "if you have it. Or look around first, with 40 sample sentences."
+    )
+    row = st.container(horizontal=True)
+    if row.button("Upload parser outputs", type="primary"):
+        links.open_page("upload")
+    if row.button("Load the sample corpus"):
+        with st.spinner("Loading. The very first time, the solver is compiled too."):
+            name = workspace.load_sample()
+        links.open_page("sentence", corpus=name)

@@ -1,0 +1,138 @@
+"""The corpus page's comparison of systems and its statistics. Both are computed on request."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import streamlit as st
+
+from amr_workbench.analysis.league import SMATCH, League
+from amr_workbench.analysis.structure import MEASURES
+from amr_workbench.figures.charts import distribution_lines, support_scatter
+from amr_workbench.jobs.parallel import Progress
+from amr_workbench.options import TableFormat
+from amr_workbench.ui import links
+from amr_workbench.ui.views.comparison import ENSEMBLE
+from amr_workbench.ui.widgets import (
+    chart,
+    notice,
+    paragraph,
+    pickable_table,
+    progress_bar,
+    table,
+    title,
+)
+from amr_workbench.workspace.overview import CorpusInfo
+from amr_workbench.workspace.workspace import Workspace
+
+Result = TypeVar("Result")
+
+# Up to so many graphs, results are computed without asking.
+_QUICK_GRAPHS = 1_500
+_DOWNLOADS: dict[str, tuple[TableFormat, str]] = {
+    "LaTeX": ("latex", "tex"),
+    "Markdown": ("markdown", "md"),
+    "CSV": ("csv", "csv"),
+}
+
+
+def _computed(name: str, info: CorpusInfo, compute: Callable[[Progress], Result]) -> Result | None:
+    """Remembered for as long as the corpus and its latest settings stay as they are."""
+    state = (info.systems, info.settings, info.reviews)
+    remembered: tuple[object, Result] | None = st.session_state.get(name)
+    if remembered is None or remembered[0] != state:
+        graphs = sum(system.graphs for system in info.systems)
+        if graphs > _QUICK_GRAPHS and not st.button(
+            f"Compute for {graphs:,} graphs", type="primary"
+        ):
+            return None
+        with progress_bar("Computing") as progress:
+            st.session_state[name] = (state, compute(progress))
+        st.rerun()
+    return remembered[1]
+
+
+def show_comparison(workspace: Workspace, info: CorpusInfo) -> None:
+    if not (info.gold and info.parsers):
+        notice("Comparing systems needs parsers and gold. Add them on the Upload page.")
+        return
+    league = _computed(
+        "league",
+        info,
+        lambda progress: workspace.compare(
+            info.name, ensembles=len(info.parsers) > 1, workers=None, progress=progress
+        ),
+    )
+    if league is None:
+        return
+    title("Systems", "exact Smatch with its 95% bootstrap interval, a paired test, and sub-scores")
+    header, rows = league.cells()
+    right = {
+        at: st.column_config.Column(name, alignment="right") for at, name in enumerate(header) if at
+    }
+    table(header, rows, height="content", columns=right)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for label, (style, suffix) in _DOWNLOADS.items():
+            st.download_button(
+                label, league.table(style) + "\n", f"systems.{suffix}", on_click="ignore"
+            )
+        paragraph(league.signature)
+    errors, supports = st.columns([3, 2], border=True)
+    with errors:
+        _errors(workspace, info, league)
+    with supports:
+        title("Support against Smatch", "diamonds are ensembles")
+        chart(
+            support_scatter(
+                [
+                    (s.name, s.is_ensemble, s.support or 0, s.scores[SMATCH].counts.f1)
+                    for s in league.systems
+                ]
+            )
+        )
+
+
+def _errors(workspace: Workspace, info: CorpusInfo, league: League) -> None:
+    title("Commonest errors", "click one for its sentences")
+    system = st.selectbox(
+        "System",
+        league.systems,
+        format_func=lambda each: each.name,
+        label_visibility="collapsed",
+        width=220,
+    )
+    mistakes = list(system.mistakes.items())
+    rows = [[*mistake, len(numbers)] for mistake, numbers in mistakes]
+    clicked = pickable_table(["Kind", "Error", "Count"], rows, f"errors-{system.name}", height=250)
+    if clicked is None:
+        return
+    numbers = sorted(set(mistakes[clicked][1]))[:200]
+    rows = [[number, workspace.sentence(info.name, number).text] for number in numbers]
+    opened = pickable_table(["#", "Sentence"], rows, f"errors-{system.name}-{clicked}")
+    if opened is not None:
+        view = (
+            {"method": system.name, "left": ENSEMBLE}
+            if system.is_ensemble
+            else {"left": system.name}
+        )
+        links.open_sentence(workspace, info.name, numbers[opened], **view)
+
+
+def show_statistics(workspace: Workspace, info: CorpusInfo) -> None:
+    result = _computed(
+        "statistics",
+        info,
+        lambda progress: workspace.stats(info.name, workers=None, progress=progress),
+    )
+    if result is None:
+        return
+    title("Graph statistics", "mean (maximum)")
+    table(*result.cells(), height="content")
+    panes = st.columns(3)
+    for number, (measure, name) in enumerate(MEASURES.items()):
+        with panes[number % 3]:
+            counts = {
+                system: each.distributions[measure]
+                for system, each in result.systems.items()
+                if each.graphs
+            }
+            chart(distribution_lines(name, counts))

@@ -1,0 +1,128 @@
+"""The upload page: preview files, import them, manage systems, and run."""
+
+from collections.abc import Iterator
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from amr_workbench.errors import Problem
+from amr_workbench.graph.entries import Entry
+from amr_workbench.graph.files import decode_pieces
+from amr_workbench.graph.sources import printable, stem_of
+from amr_workbench.graph.splitting import split_entries
+from amr_workbench.limits import MAX_UPLOAD_BYTES
+from amr_workbench.options import PAIRINGS
+from amr_workbench.ui.views import running, systems
+from amr_workbench.ui.widgets import (
+    explaining_errors,
+    notice,
+    paragraph,
+    progress_bar,
+    table,
+    title,
+)
+from amr_workbench.workspace.importing import Imported, Upload
+from amr_workbench.workspace.workspace import Workspace
+
+_NEW = ""
+
+
+def show(workspace: Workspace) -> None:
+    names = workspace.corpora()
+    current = st.session_state.get("corpus")
+    row = st.container(horizontal=True)
+    corpus = row.selectbox(
+        "Corpus",
+        [_NEW, *names],
+        names.index(current) + 1 if current in names else 0,
+        format_func=lambda name: name or "(a new corpus)",
+        width=260,
+    )
+    if corpus:
+        st.session_state["corpus"] = corpus
+    target = (
+        corpus or row.text_input("Name of the new corpus", _unused_name(names), width=260).strip()
+    )
+    with st.container(border=True):
+        title("Add files", "Penman, plain or .gz, one file a parser")
+        if message := st.session_state.pop("imported", None):
+            notice(message, "success")
+        batch = st.session_state.get("upload-batch", 0)
+        files = st.file_uploader(
+            "Files", accept_multiple_files=True, key=f"files-{batch}", label_visibility="collapsed"
+        )
+        if files:
+            with explaining_errors():
+                _preview_and_import(workspace, target, files)
+    if corpus:
+        info = workspace.describe(corpus)
+        with st.container(border=True):
+            systems.show(workspace, info)
+        with st.container(border=True):
+            running.show(workspace, info)
+
+
+def _unused_name(names: list[str]) -> str:
+    return next(
+        name for number in range(1, len(names) + 2) if (name := f"corpus {number}") not in names
+    )
+
+
+def _preview_and_import(workspace: Workspace, corpus: str, files: list[UploadedFile]) -> None:
+    described = []
+    for file in files:
+        stem = stem_of(Path(file.name))
+        row = st.container(horizontal=True, vertical_alignment="center")
+        name = row.text_input(
+            "System name", stem, key=f"name-{file.file_id}", label_visibility="collapsed", width=260
+        )
+        is_gold = row.checkbox("Gold", stem.lower() == "gold", key=f"gold-{file.file_id}")
+        with row:
+            paragraph(file.name)
+        described.append((file, name, is_gold, name != stem))
+    row = st.container(horizontal=True, vertical_alignment="center")
+    options: dict[str, Any] = {
+        "pair_by": row.selectbox(
+            "Pair by",
+            [None, *PAIRINGS],
+            format_func=lambda rule: f"Pair by {rule or 'the first rule that fits'}",
+            label_visibility="collapsed",
+            width=260,
+        ),
+        "repair": row.checkbox("Repair graphs with a slip that has one sensible reading"),
+        "replace": row.checkbox("Replace systems of the same name"),
+    }
+
+    def send(text: str, *, preview: bool) -> Imported:
+        uploads = [Upload(name, _entries(file), *flags) for file, name, *flags in described]
+        with progress_bar(text) as progress:
+            return workspace.import_uploads(
+                corpus, uploads, **options, preview=preview, workers=None, progress=progress
+            )
+
+    stored = workspace.describe(corpus).systems if corpus in workspace.corpora() else []
+    state = (corpus, stored, [(file.file_id, *rest) for file, *rest in described], options)
+    if st.session_state.get("preview", (None,))[0] != state:
+        st.session_state["preview"] = (state, send("Reading", preview=True))
+    preview: Imported = st.session_state["preview"][1]
+    title(
+        "Preview", f"nothing is stored yet; the corpus would have {preview.sentences:,} sentences"
+    )
+    table(*preview.cells())
+    if preview.problems:
+        title("Problems", "an unreadable graph keeps its place, and its parser abstains")
+        table(["File", "Line", "Problem"], [[p.file, p.line, p.message] for p in preview.problems])
+    if st.button("Import", type="primary"):
+        done = send("Importing", preview=False)
+        st.session_state["corpus"] = done.corpus
+        st.session_state["imported"] = f"Imported. {done.corpus} has {done.sentences:,} sentences."
+        st.session_state["upload-batch"] = st.session_state.get("upload-batch", 0) + 1
+        st.rerun()
+
+
+def _entries(file: UploadedFile) -> Iterator[Entry | Problem]:
+    name = printable(file.name)
+    return split_entries(decode_pieces(BytesIO(file.getvalue()), name, MAX_UPLOAD_BYTES), name)

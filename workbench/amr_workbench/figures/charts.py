@@ -57,6 +57,8 @@ def agreement_map(names: Sequence[str], agreement: Sequence[Sequence[float | Non
         ],
         texttemplate="%{text}",
         colorscale=[[0, "#dce9fb"], [1, "#1f5fbf"]],
+        zmin=min(50, *(100 * value for row in agreement for value in row if value is not None), 50),
+        zmax=100,
         showscale=False,
         xgap=3,
         ygap=3,

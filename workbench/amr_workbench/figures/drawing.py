@@ -58,7 +58,7 @@ def graph_figure(scene: Scene, scale: float = 1.0) -> Figure:
                 "type": "scatter",
                 "mode": "text",
                 "x": [label.at[0] for label in labels],
-                "y": [label.at[1] + 0.1 * lettering.size for label in labels],
+                "y": [label.at[1] for label in labels],
                 "text": [literal(label.text) for label in labels],
                 "hovertext": [literal(label.hint) for label in labels],
                 "hoverinfo": "text",

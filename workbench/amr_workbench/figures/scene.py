@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from math import cos, hypot, pi, sin
 from typing import NamedTuple
 
-from amr_workbench.figures.overlay import Face, Overlay, Part, Status
+from amr_workbench.figures.overlay import Face, Node, Overlay, Part, Status
 from amr_workbench.figures.placement import (
     NODE_FONT,
     NODE_HEIGHT,
@@ -112,7 +112,9 @@ def _label(part: Part, side: int, at: Point, text: str, hint: str) -> Label:
     status, other = part.status(side), part.faces[1 - side]
     if status == "relabelled" and other:
         hint += f" (in the other graph: {other.label})"
-    return Label(at, SIGNS[status] + shown_label(text), hint)
+    # Before a constant such as "-", a sign would read as part of it. Its edge has one.
+    is_bare = isinstance(part, Node) and part.is_constant and status != "relabelled"
+    return Label(at, ("" if is_bare else SIGNS[status]) + shown_label(text), hint)
 
 
 def _box(centre: Point, width: float, height: float, radius: float) -> list[Point]:

@@ -78,7 +78,7 @@ def _repeats(graph: Amr, values: _Values) -> _Findings:
         if len(found) > 1 and is_single_role(role):
             check = "repeated-core-role" if CORE_ROLE.fullmatch(role) else "repeated-role"
             shown = role.replace(":arg", ":ARG")
-            yield check, node, f"has {shown} {len(found)} times", list(found.values()), None
+            yield check, node, f"has {len(found)} values for {shown}", list(found.values()), None
 
 
 def _operands(graph: Amr, values: _Values) -> _Findings:

@@ -14,7 +14,7 @@ from amr_workbench.limits import MAX_DRAWN_PARTS
 from amr_workbench.ui.widgets import page_width, paragraph
 
 # Below this scale a drawing gets a wider pane; at the smallest, it scrolls.
-_COMFORTABLE, _SMALLEST, _LARGEST = 0.82, 0.72, 1.2
+_COMFORTABLE, _SMALLEST, _LARGEST = 0.8, 0.72, 1.35
 _PANE_PADDING, COLUMN_GAP = 34, 16
 
 

@@ -29,8 +29,8 @@ def paragraph(text: str, style: str = "aside") -> None:
     st.html(f'<p class="{style}" dir="auto">{escape(text)}</p>')
 
 
-def title(text: str, detail: str = "") -> None:
-    st.html(f'<p class="title">{escape(text)} <span>{escape(detail)}</span></p>')
+def title(text: str, detail: str = "", style: str = "") -> None:
+    st.html(f'<p class="title {style}">{escape(text)} <span>{escape(detail)}</span></p>')
 
 
 def notice(text: object, tone: Tone = "info") -> None:
@@ -81,7 +81,8 @@ def table(header: Sequence[str], rows: Sequence[Sequence[object]], **options: An
     frame = pandas.DataFrame(rows, columns=[str(number) for number in range(len(header))])
     styles = options.pop("columns", {})
     config = {
-        str(number): styles.get(number) or st.column_config.Column(name)
+        str(number): styles.get(number)
+        or st.column_config.Column(name, pinned=name in ("#", "System"))
         for number, name in enumerate(header)
     }
     if colours := options.pop("colours", None):

@@ -31,7 +31,9 @@ def _traits(label: str) -> tuple[int, str | None, str | None, bool]:
     role, _, value = label.partition(" ")
     single = role if is_single_role(role) else None
     if is_attribute(label):
-        return ATTRIBUTE, value[:_STEM_LENGTH] if value != "-" else None, single, is_wiki(label)
+        # A sign or a mode has no word of its own to be missed.
+        stem = "" if role in (":polarity", ":mode", ":polite", ":wiki") else value[:_STEM_LENGTH]
+        return ATTRIBUTE, stem, single, is_wiki(label)
     return EDGE, None, single, False
 
 

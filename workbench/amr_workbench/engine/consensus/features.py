@@ -8,16 +8,18 @@ from amr_workbench.engine.consensus.lexicon import Lexicon
 # The log-odds that a triple is right, where there is no gold to learn from. docs/methods.md says
 # where the numbers come from.
 DEFAULT_COEFFICIENTS = {
-    "constant": -4.3,
-    "weighted share of votes": 3.5,
-    "share among parsers that have both ends": 1.2,
-    "agreement on the sentence": 1.2,
-    "the label's record elsewhere": 1.0,
-    "confirmed elsewhere with this concept": 0.4,
-    "its word is in the sentence": 0.4,
+    "constant": -3.5,
+    "weighted share of votes": 2.5,
+    "margin of its majority": 0.4,
+    "share among parsers that have both ends": 0.9,
+    "agreement on the sentence": 1.1,
+    "the label's record elsewhere": 1.4,
+    "confirmed elsewhere with this concept": 0.5,
+    "its word is in the sentence": 0.3,
     "repeats a role that a node has once": -1.0,
 }
 SHARE = 1
+_CLEAR_MARGIN = 0.1
 
 
 def general_features(candidates: Candidates, weights: Floats, lexicon: Lexicon) -> Floats:
@@ -29,6 +31,7 @@ def general_features(candidates: Candidates, weights: Floats, lexicon: Lexicon) 
         [
             np.ones_like(share),
             share,
+            np.tanh((share - 0.5) / _CLEAR_MARGIN),
             share / candidates.share(candidates.has_ends, weights),
             agreement[candidates.sentence_of],
             *lexicon.features(candidates),

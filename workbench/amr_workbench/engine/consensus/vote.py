@@ -158,7 +158,7 @@ class ConsensusVote(Vote):
             if self.tally.voters[triple] == self.panel.electorate(triple[1]):
                 return "unanimous"
             if is_likely:
-                return "the likeliest label" if rivals else f"likelier than {self.threshold:.2f}"
+                return "the likeliest label" if rivals else "above the threshold"
             if triple in self._for_rules:
                 return "keeps the graph well-formed"
             if triple[1] == TOP or is_instance(triple[1]):
@@ -169,7 +169,7 @@ class ConsensusVote(Vote):
         if not self.kept.isdisjoint(rivals):
             return "another label won"
         if not is_likely:
-            return f"no likelier than {self.threshold:.2f}"
+            return "not above the threshold"
         if not self._kept_slots.issuperset(triple[::2]):
             return "its part of the graph is not worth keeping"
         return "a likelier edge has this role"

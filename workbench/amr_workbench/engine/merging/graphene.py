@@ -71,7 +71,7 @@ class PivotVote(Vote):
         if mask == electorate:
             return "unanimous"
         if triple[1] == TOP:
-            return "the pivot's root stays"
+            return "the pivot's root stays" if triple in self.kept else "not the pivot's root"
         if votes < needed:
             if triple in self.kept:
                 return f"nothing has {needed} votes, so the pivot's label stays"

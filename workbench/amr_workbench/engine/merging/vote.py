@@ -100,6 +100,15 @@ class Vote(ABC):
             for parser, slots in self.tally.slots.items()
         }
 
+    @cached_property
+    def _concepts(self) -> dict[str, str]:
+        """A concept to call each node by: the one that was kept, if any was."""
+        instances = [triple for triple in self.tally.voters if is_instance(triple[1])]
+        return {
+            self.slot_names[triple[0]]: unmarked(self.tally.concept(triple, self.base))
+            for triple in sorted(instances, key=self.kept.__contains__)
+        }
+
     def table(self) -> list[VoteRow]:
         """Every item that anyone voted on, disputed ones first."""
         items: defaultdict[Item, list[Triple]] = defaultdict(list)
@@ -112,12 +121,13 @@ class Vote(ABC):
         voters = self.tally.voters
         triples.sort(key=lambda triple: (triple not in self.kept, -voters[triple].bit_count()))
         candidates = tuple(self._candidate(triple, triples) for triple in triples)
-        (source, target), label = candidates[0].ends, triples[0][1]
+        source, target = (self._concepts[name] for name in candidates[0].ends)
+        label = triples[0][1]
         kind: Kind
         if label == TOP:
             kind, name = "root", "root"
         elif is_instance(label):
-            kind, name = "node", source
+            kind, name = "node", f"{candidates[0].ends[0]} / {source}"
         elif is_attribute(label):
             kind, name = "attribute", f"{source} {candidates[0].label.partition(' ')[0]}"
         else:
@@ -128,7 +138,7 @@ class Vote(ABC):
     def _candidate(self, triple: Triple, triples: list[Triple]) -> Candidate:
         source, label, target = triple
         if label == TOP:
-            label = self.slot_names[source]
+            label = self._concepts[self.slot_names[source]]
         elif is_instance(label):
             label = unmarked(self.tally.concept(triple, self.base))
         else:

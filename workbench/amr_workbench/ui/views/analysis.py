@@ -69,6 +69,7 @@ def show_comparison(workspace: Workspace, info: CorpusInfo) -> None:
     right = {
         at: st.column_config.Column(name, alignment="right") for at, name in enumerate(header) if at
     }
+    right[0] = st.column_config.Column("System", width=125, pinned=True)
     table(header, rows, height="content", columns=right)
     with st.container(horizontal=True, vertical_alignment="center"):
         for label, (style, suffix) in _DOWNLOADS.items():
@@ -127,9 +128,9 @@ def show_statistics(workspace: Workspace, info: CorpusInfo) -> None:
         return
     title("Graph statistics", "mean (maximum)")
     table(*result.cells(), height="content")
-    panes = st.columns(3)
+    panes = st.columns(4)
     for number, (measure, name) in enumerate(MEASURES.items()):
-        with panes[number % 3]:
+        with panes[number % 4]:
             counts = {
                 system: each.distributions[measure]
                 for system, each in result.systems.items()

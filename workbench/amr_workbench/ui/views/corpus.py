@@ -39,7 +39,7 @@ def show(workspace: Workspace, info: CorpusInfo) -> None:
             label_visibility="collapsed",
             **links.linked("section", section),
         )
-        gold = f"gold: {info.gold}" if info.gold else "no gold"
+        gold = "with gold" if info.gold else "no gold"
         paragraph(
             f"{info.sentences:,} sentences \u00b7 {len(info.parsers)} parsers "
             f"\u00b7 {gold} \u00b7 {info.reviews:,} reviewed"

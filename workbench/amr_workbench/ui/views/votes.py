@@ -12,7 +12,7 @@ from amr_workbench.figures.scene import COLOURS
 from amr_workbench.graph.amr import Amr
 from amr_workbench.graph.checks import find_flaws
 from amr_workbench.jobs.score import score_pair
-from amr_workbench.tables import ABSENT, points
+from amr_workbench.tables import points
 from amr_workbench.ui import links
 from amr_workbench.ui.canvas import COLUMN_GAP, Canvas, legend
 from amr_workbench.ui.widgets import (
@@ -26,7 +26,8 @@ from amr_workbench.ui.widgets import (
 )
 from amr_workbench.workspace.viewing import SentenceView
 
-_NARROWEST_TABLE, _ROOMY_TABLE = 480, 720
+_NARROWEST_TABLE, _ROOMY_TABLE = 420, 720
+_NOTHING = "\u2205"  # A dash would look like a negation.
 _ROW_HEIGHT = 28
 _LISTED_FLAWS = 5
 _LOST = f"background-color: {rgba(COLOURS['dropped'], 0.14)}"
@@ -48,31 +49,37 @@ def show(view: SentenceView) -> Vote:
     is_winner = vote is view.merged.winner
     headings = {
         BEFORE: f"{'Parser' if view.model else 'Pivot'}: {name}",
-        AFTER: "Ensemble" if is_winner else "Corrected pivot, not the winner",
+        AFTER: "Ensemble" if is_winner else "Corrected pivot (lost)",
     }
 
     def pane(side: int, width: float) -> None:
         graph = vote.graph if side == AFTER else before
         with st.container(border=True):
-            title(headings[side], _figures(view, graph, vote.confidence if side == AFTER else None))
+            title(
+                headings[side],
+                _figures(view, graph, vote.confidence if side == AFTER else None),
+                "stacked",
+            )
             canvas.draw(side, width, f"pane-{side}")
             show_flaws(graph)
 
     page = page_width()
     if 2 * canvas.pane_width() + _NARROWEST_TABLE + 2 * COLUMN_GAP <= page:
         width = max(
-            canvas.pane_width(), min(canvas.pane_width(1.2), (page - _ROOMY_TABLE) / 2 - COLUMN_GAP)
+            canvas.pane_width(), min(canvas.pane_width(1.4), (page - _ROOMY_TABLE) / 2 - COLUMN_GAP)
         )
         left, middle, right = st.columns([width, page - 2 * (width + COLUMN_GAP), width])
         visible_rows = 14
+    elif canvas.fits_twice:
+        left, right = st.columns(2)
+        middle, visible_rows, width = st.container(), 8, (page - COLUMN_GAP) / 2
     else:
-        middle, visible_rows = st.container(), 6
-        width = (page - COLUMN_GAP) / 2 if canvas.fits_twice else page
-        left, right = st.columns(2) if canvas.fits_twice else (st.container(), st.container())
+        middle, left, right = st.container(), st.container(), st.container()
+        visible_rows, width = 6, page
     with left:
         pane(BEFORE, width)
     with middle:
-        _vote_table(vote, rows, table_key, selected, visible_rows)
+        _vote_table(view, vote, rows, table_key, selected, visible_rows)
     with right:
         pane(AFTER, width)
     with bar:
@@ -95,10 +102,11 @@ def show(view: SentenceView) -> Vote:
 
 def show_flaws(graph: Amr) -> None:
     flaws = find_flaws(graph)
-    for flaw in flaws[:_LISTED_FLAWS]:
-        notice(f"{flaw.check}: {flaw.message}", "warning")
+    lines = [f"{flaw.check}: {flaw.message}" for flaw in flaws[:_LISTED_FLAWS]]
     if len(flaws) > _LISTED_FLAWS:
-        paragraph(f"and {len(flaws) - _LISTED_FLAWS} more flaws")
+        lines.append(f"and {len(flaws) - _LISTED_FLAWS} more")
+    if lines:
+        paragraph("\n".join(lines), "notice warning aside")
 
 
 def _figures(view: SentenceView, graph: Amr, confidence: float | None) -> str:
@@ -177,25 +185,30 @@ def _cell(row: VoteRow, candidate: Candidate) -> str:
 
 def _why(row: VoteRow) -> str:
     def one(candidate: Candidate) -> str:
-        probability = "" if candidate.probability is None else f" ({candidate.probability:.2f})"
-        subject = f"{_cell(row, candidate)}: " if len(row.candidates) > 1 else ""
-        return f"{subject}{candidate.reason}{probability}"
+        probability = "" if candidate.probability is None else f"p = {candidate.probability:.2f}, "
+        subject = f"{_cell(row, candidate)} \u2014 " if len(row.candidates) > 1 else ""
+        return f"{subject}{probability}{candidate.reason}"
 
     return "; ".join(map(one, row.candidates))
 
 
 def _vote_table(
-    vote: Vote, rows: list[VoteRow], key: str, selected: VoteRow | None, visible: int
+    view: SentenceView,
+    vote: Vote,
+    rows: list[VoteRow],
+    key: str,
+    selected: VoteRow | None,
+    visible: int,
 ) -> None:
     names = vote.panel.parsers.names
-    voters = sorted(vote.tally.slots, key=names.__getitem__)
+    voters = sorted(vote.tally.slots, key=lambda voter: list(view.graphs).index(names[voter]))
     cells, colours = [], []
     for row in rows:
-        result = " ".join(_cell(row, each) for each in row.candidates if each.kept) or ABSENT
+        result = " ".join(_cell(row, each) for each in row.candidates if each.kept) or _NOTHING
         electorate = vote.panel.electorate(row.candidates[0].triple[1])
         said = [
             " ".join(_cell(row, each) for each in row.candidates if names[voter] in each.voters)
-            or (ABSENT if electorate >> voter & 1 else "")
+            or (_NOTHING if electorate >> voter & 1 else "")
             for voter in voters
         ]
         cells.append([row.name, result, *said, _why(row)])
@@ -208,9 +221,12 @@ def _vote_table(
         cells,
         key,
         colours=colours if len(rows) < 500 else None,
-        columns={0: st.column_config.Column("Item", pinned=True)},
+        columns={
+            0: st.column_config.Column("Item", pinned=True),
+            len(voters) + 2: st.column_config.Column("Why", width=520),
+        },
         row_height=_ROW_HEIGHT,
         height=_ROW_HEIGHT * min(len(rows), visible) + 38,
     )
     if explained := selected or (rows[0] if disputed else None):
-        notice(f"{explained.name} \u2014 {_why(explained)}")
+        notice(f"{explained.name}: {_why(explained)}")

@@ -1,0 +1,119 @@
+"""Import, run, search and page times, on ewt1722 and on 50,000 sentences by 4 parsers."""
+
+import tempfile
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import amr_workbench as workbench
+from benchmarks.harness import (
+    EWT,
+    cli,
+    duration,
+    require_data,
+    seconds,
+    show,
+    show_machine,
+    write_synthetic_corpus,
+)
+from tests.support.browser import chromium, serving, settle
+
+PATTERNS = (
+    "(w / want-01 :ARG1 (x / * :polarity -))",
+    "(x / * :ARG0 (p / person))",
+    "(x / * :ARG0 (y / *) :ARG1 (z / * :ARG0 y))",
+    "(x / *-01 :ARG* (y / *))",
+)
+_CANVASES = """[...document.querySelectorAll('[class*="st-key-canvas-pane"] .main-svg')]"""
+# In the browser: from the key press to the first frame in which both drawings have changed.
+_TIME_NEXT = f"""() => {{
+    const drawn = () => {_CANVASES}
+        .filter(s => s.querySelector('.textpoint')).map(s => s.innerHTML);
+    const before = drawn();
+    window.timing = new Promise(resolve => addEventListener("keydown", event => {{
+        const look = () => {{
+            const now = drawn();
+            if (now.length == 2 && now.every(svg => !before.includes(svg)))
+                resolve(performance.now() - event.timeStamp);
+            else requestAnimationFrame(look);
+        }};
+        look();
+    }}, {{once: true, capture: true}}));
+}}"""
+
+
+def time_pages(browser: Any, url: str) -> dict[str, str]:
+    page = browser.new_page(viewport={"width": 1920, "height": 1080})
+    page.goto(url)
+    page.wait_for_selector(".textpoint", timeout=60_000)
+    settle(page)
+    steps = []
+    for _ in range(30):
+        page.evaluate(_TIME_NEXT)
+        page.keyboard.press("ArrowRight")
+        steps.append(page.evaluate("window.timing") / 1000)
+        settle(page)
+
+    def visit(name: str, *selectors: str) -> float:
+        def go() -> None:
+            page.get_by_role("link", name=name).click()
+            for selector in selectors:
+                page.wait_for_function(f"document.querySelector('{selector}')", timeout=90_000)
+
+        time = seconds(go)
+        settle(page)
+        return time
+
+    visits: dict[str, list[float]] = {"Corpus": [], "Export": [], "Upload": []}
+    for _ in range(3):
+        visits["Corpus"].append(visit("Corpus", ".heatmaplayer image", "canvas[data-testid]"))
+        visits["Export"].append(visit("Export", "[data-testid=stCode]"))
+        visits["Upload"].append(
+            visit("Upload", "[data-testid=stFileUploader]", "canvas[data-testid]")
+        )
+    page.close()
+    drawn = f"{duration(median(steps))} ({duration(max(steps))})"
+    return {
+        "Next sentence drawn, median (slowest) of 30": drawn,
+        **{
+            f"{name} page, median (first) of 3": f"{duration(median(times))} ({duration(times[0])})"
+            for name, times in visits.items()
+        },
+    }
+
+
+def measure(files: list[Path], database: Path, browser: Any) -> dict[str, str]:
+    place = ("corpus", "--db", database)
+    imported, ran = cli("import", "corpus", *files, "--db", database), cli("run", *place)
+    exported = cli("export", *place, "-o", database.with_suffix(".amr"))
+    workspace = workbench.Workspace(database)
+    graphs = sum(system.graphs for system in workspace.describe("corpus").systems)
+    figures = {
+        "import": f"{graphs / imported.seconds:,.0f} graphs/s, {imported.megabytes:.0f} MB",
+        "run": f"{duration(ran.seconds)}, {ran.megabytes:.0f} MB",
+        "export": f"{duration(exported.seconds)}, {exported.megabytes:.0f} MB",
+        "list": duration(cli("list", *place, repeats=3).seconds),
+    }
+    for pattern in PATTERNS:
+        inside = seconds(lambda pattern=pattern: workspace.search("corpus", pattern), 3)
+        whole = cli("search", "corpus", pattern, "--db", database).seconds
+        figures[f"search {pattern}, call (process)"] = f"{duration(inside)} ({duration(whole)})"
+    figures["File size"] = f"{database.stat().st_size / 1e6:,.0f} MB"
+    with serving(database) as url:
+        return figures | time_pages(browser, url)
+
+
+def main() -> None:
+    require_data()
+    show_machine()
+    with tempfile.TemporaryDirectory() as name, chromium() as browser:
+        folder = Path(name)
+        cli("ensemble", *EWT, "-o", folder / "warm.amr")
+        small = measure(EWT, folder / "small.db", browser)
+        large = measure(write_synthetic_corpus(folder, 50_000)[1:], folder / "large.db", browser)
+    rows = [[job, small[job], large[job]] for job in small]
+    show("Workspace", ["Job", "ewt1722", "50,000 by 4"], rows)
+
+
+if __name__ == "__main__":
+    main()

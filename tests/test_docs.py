@@ -1,0 +1,77 @@
+"""The examples in the docs run, and print what the docs show."""
+
+import doctest
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from amr_workbench.cli.arguments import build_parser
+from amr_workbench.engine.consensus.features import DEFAULT_COEFFICIENTS
+from amr_workbench.graph.checks import CHECKS
+from tests.support.data import ROOT
+
+PAGES = {
+    path: path.read_text(encoding="utf-8")
+    for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+}
+
+
+def pages_with(text):
+    return pytest.mark.parametrize(
+        "page", [p for p in PAGES if text in PAGES[p]], ids=lambda p: p.name
+    )
+
+
+@pytest.fixture
+def _in_a_copy(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "sample_data", tmp_path / "sample_data")
+    monkeypatch.chdir(tmp_path)
+
+
+@pages_with("```console")
+@pytest.mark.usefixtures("_in_a_copy")
+def test_commands(page, cli):
+    blocks = "".join(re.findall(r"```console\n(.*?)```", PAGES[page], re.DOTALL))
+    for example in blocks.split("$ amr-workbench ")[1:]:
+        command, *shown = example.splitlines()
+        words = [
+            sorted(Path().glob(w)) if w.endswith("*.amr") else [w] for w in shlex.split(command)
+        ]
+        status, out, message = cli(*(word for expanded in words for word in expanded))
+        assert status == 0, message
+        assert [line for line in shown if line not in out.splitlines()] == [], out
+
+
+@pages_with("```pycon")
+@pytest.mark.usefixtures("_in_a_copy")
+def test_python(page):
+    result = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    assert result.attempted > result.failed == 0
+
+
+@pages_with("](")
+def test_links_lead_somewhere(page):
+    for file, _, anchor in (
+        link.partition("#") for link in re.findall(r"\]\(([^)]+)\)", PAGES[page])
+    ):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_every_option_check_and_coefficient_is_documented():
+    [commands] = build_parser()._subparsers._group_actions
+    options = {
+        name
+        for sub in commands.choices.values()
+        for name in re.findall(r"--[a-z-]+", sub.format_usage())
+    }
+    assert [name for name in options if name not in PAGES[ROOT / "docs" / "cli.md"]] == []
+    assert all(f"`{check}`" in PAGES[ROOT / "docs" / "conventions.md"] for check in CHECKS)
+    listed = re.findall(r"(?m)\| (.?\d\.\d) \|$", PAGES[ROOT / "docs" / "methods.md"])
+    assert [float(n.replace("\u2212", "-")) for n in listed] == list(DEFAULT_COEFFICIENTS.values())

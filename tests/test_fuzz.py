@@ -1,0 +1,95 @@
+"""Seeded mutations of the sample data: no traceback, no lost neighbour, no shifted sentence."""
+
+from random import Random
+
+import pytest
+
+import amr_workbench as workbench
+from amr_workbench.graph.entries import Entry
+from tests.support.data import SAMPLE_GOLD, one_line
+
+GOLD = list(workbench.read(SAMPLE_GOLD))
+SCRAPS = [
+    *'()/:"~#*\\`\n\t \x00\xa0\u2028\x85',
+    "\n\n",
+    "```",
+    " :ARG0 ",
+    "(x / ",
+    "::",
+    "-of",
+    "\u732b",
+]
+ROUNDS = 150
+
+
+def mutate(text, random, scraps=SCRAPS):
+    for _ in range(random.randint(1, 4)):
+        start = random.randint(0, len(text))
+        stop = min(start + random.choice((0, 1, 1, 5, 400)), len(text))
+        middle = random.choice(("", random.choice(scraps), text[start:stop] * 2))
+        text = text[:start] + middle + text[stop:]
+    return text
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_damaged_graph_harms_no_neighbour(seed):
+    random = Random(seed)
+    for _ in range(ROUNDS):
+        chosen = random.sample(GOLD, 4)
+        texts = [workbench.write(graph) for graph in chosen]
+        body = mutate(workbench.write(chosen[1].with_comments(())), random)
+        texts[1] = "\n".join((*chosen[1].comments, body, "\n"))
+        text = "".join(texts)
+        for repair in (False, True):
+            read = [graph for graph in workbench.read(text, repair=repair) if graph]
+            assert [read[0], *read[-2:]] == [chosen[0], *chosen[2:]], text
+            assert list(workbench.read(workbench.write(read), strict=True)) == read, text
+        scored = workbench.score(text, random.sample(chosen, 4), per_sentence=True)
+        assert all(s.score.f1 == 1 for s in scored.sentences if s.id != chosen[1].id), text
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_files_without_metadata_pair_rightly_or_stop(seed):
+    random = Random(seed)
+    for _ in range(ROUNDS):
+        lines = [one_line(graph) for graph in random.sample(GOLD, 4)]
+        damaged = [lines[0], mutate(lines[1], random), *lines[2:]]
+        text = random.choice(("\n", "\n\n")).join(damaged)
+        try:
+            scores = [s.score.f1 for s in workbench.score(text, lines, per_sentence=True).sentences]
+        except workbench.PairingError:
+            assert sum(isinstance(item, Entry) for item in workbench.stream(text)) != 4
+        else:
+            assert [scores[0], *scores[2:]] == [1, 1, 1], text
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_damage_anywhere_gives_a_result_or_a_clear_error(seed):
+    random, results = Random(seed), 0
+    for _ in range(ROUNDS // 3):
+        chosen = random.sample(GOLD, 5)
+        texts = ["\n" + mutate(workbench.write(random.sample(chosen, 4)), random) for _ in range(3)]
+        try:
+            merged = workbench.ensemble(
+                texts, repair=True, method=random.choice(("consensus", "graphene"))
+            )
+        except workbench.WorkbenchError:
+            continue
+        results += 1
+        assert len(workbench.read(workbench.write(merged.graphs), strict=True)) == merged.count, (
+            texts
+        )
+    assert results > 10
+
+
+def test_a_damaged_pattern_gives_matches_or_a_clear_error(sample):
+    random, answered = Random(0), 0
+    for _ in range(ROUNDS):
+        pattern = mutate(
+            '(w / * :ARG* (p / person :name (n / name :op1 "J*")))', random, [*SCRAPS, *"'[?%;"]
+        )
+        try:
+            answered += sample.search("sample", pattern).total >= 0
+        except workbench.GraphError as error:
+            assert "pattern" in str(error)
+    assert answered > 10

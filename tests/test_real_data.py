@@ -1,0 +1,132 @@
+"""Counts and scores on real parser outputs, against independent figures."""
+
+import json
+
+import pytest
+
+import amr_workbench as workbench
+from amr_workbench.graph.checks import CHECKS
+from amr_workbench.options import METHODS
+from tests.support.data import DATA, counts, needs_data
+
+pytestmark = needs_data
+
+GOLD = [DATA / "gold" / "little-prince-3.0.txt", DATA / "gold" / "bio-test.txt"]
+SETS = {
+    "prince200": ("bart", "t5", "llm"),
+    "prince143": ("amrbart", "camr-prince", "camr-wsj"),
+    "bio179": ("structbart", "elit", "gpt4"),
+}
+
+
+def listed(path):
+    return json.loads(path.read_text(encoding="utf-8")) if path.exists() else []
+
+
+def load(folder, names=None):
+    parsers = {
+        name: workbench.read(DATA / folder / f"{name}.amr") for name in names or SETS[folder]
+    }
+    return parsers, workbench.read(DATA / folder / "gold.amr")
+
+
+def points(graphs, gold):
+    return 100 * workbench.score(graphs, gold, pair_by="position").f1
+
+
+@pytest.mark.parametrize("case", listed(DATA.parent / "cases.json"), ids=lambda case: case["name"])
+def test_case(case, tmp_path):
+    files = [tmp_path / name for name in ("predicted", "reference")]
+    for file in files:
+        file.write_bytes(case[file.name].encode())
+    result = workbench.score(*files)
+    assert result.proven == result.pairs
+    if "counts" in case:
+        assert (list(counts(result)), result.problems) == (case["counts"], [])
+    else:
+        assert [problem.line for problem in result.problems] == [case["line"]]
+        assert sum(graph is not None for graph in workbench.read(files[0])) == case["good_graphs"]
+
+
+@pytest.mark.parametrize("case", listed(DATA / "expected.json"), ids=lambda case: case["predicted"])
+def test_exact_counts(case):
+    result = workbench.score(DATA / case["predicted"], DATA / case["reference"])
+    assert (list(counts(result)), result.proven) == (case["counts"], result.pairs)
+
+
+def test_unrelated_graphs_are_proven():
+    graphs = workbench.read(GOLD[1])
+    result = workbench.score(graphs[1:], graphs[:-1], pair_by="position")
+    assert (counts(result), result.proven) == ((8272, 24729, 24713), 499)
+
+
+@pytest.mark.parametrize("path", GOLD, ids=lambda path: path.stem)
+def test_gold_survives_writing_and_networkx(path):
+    graphs = list(workbench.read(path, strict=True))
+    assert list(workbench.read(workbench.write(graphs))) == graphs
+    assert [workbench.from_networkx(workbench.to_networkx(graph)) for graph in graphs] == graphs
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("path", GOLD, ids=lambda path: path.stem)
+def test_gold_survives_an_ensemble_of_copies(path, method):
+    gold = workbench.read(path)
+    for merged, graph in zip(
+        workbench.ensemble([gold] * 3, method=method).graphs, gold, strict=True
+    ):
+        assert merged.with_comments(merged.comments[: len(graph.comments)]) == graph
+        assert all(
+            line.startswith("# ::ensemble-") for line in merged.comments[len(graph.comments) :]
+        )
+
+
+@pytest.mark.parametrize("path", GOLD, ids=lambda path: path.stem)
+def test_no_check_flags_over_a_twentieth_of_gold(path):
+    result = workbench.check([path])
+    assert set(result.flagged[path.stem]) <= set(CHECKS)
+    assert max(result.flagged[path.stem].values()) <= 0.05 * result.graphs[path.stem]
+
+
+@pytest.mark.parametrize(("solver", "margin"), [("exact", 0.3), ("hill-climbing", 0.6)])
+@pytest.mark.parametrize(
+    ("folder", "published"), [("prince200", 78.3), ("prince143", 64.2), ("bio179", 57)]
+)
+def test_graphene_matches_its_authors_code(folder, published, solver, margin):
+    parsers, gold = load(folder)
+    merged = workbench.ensemble(parsers, method="graphene", solver=solver)
+    assert points(merged.graphs, gold) >= published - margin
+
+
+@pytest.mark.parametrize(
+    ("file", "expected"),
+    [
+        ("prince200/bart.amr", [82.31, 54.55, 71.70, None]),
+        ("prince143/amrbart.amr", [84.44, 84.85, 61.54, 72.73]),
+        ("bio179/structbart.amr", [69.06, 38.81, 63.04, 0.0]),
+    ],
+)
+def test_bags_equal_those_of_amr_evaluation(file, expected):
+    path = DATA / file
+    fine = workbench.score(path, path.with_name("gold.amr"), convention="damonte", fine=True).fine
+    bags = [fine[name] for name in ("concepts", "named_entities", "negations", "wikification")]
+    assert [None if bag.is_absent else round(100 * bag.f1, 2) for bag in bags] == expected
+
+
+@pytest.mark.parametrize(
+    ("folder", "names", "blind", "with_scores", "trained"),
+    [
+        ("prince200", None, 79.3, -0.2, -0.2),
+        ("prince200", ("bart", "t5"), 74.5, 0, 0.5),
+        ("prince143", None, 74, -0.2, -0.2),
+        ("bio179", None, 59, 0, 2.5),
+    ],
+)
+def test_consensus_accuracy(folder, names, blind, with_scores, trained):
+    parsers, gold = load(folder, names)
+    scores = {name: points(graphs, gold) for name, graphs in parsers.items()}
+    assert points(workbench.ensemble(parsers).graphs, gold) >= blind
+    informed = workbench.ensemble(parsers, scores={n: round(s) for n, s in scores.items()})
+    assert points(informed.graphs, gold) >= max(scores.values()) + with_scores
+    best_on_the_rest = max(points(graphs[30:], gold[30:]) for graphs in parsers.values())
+    learned = workbench.ensemble(parsers, train_gold=gold[:30])
+    assert points(learned.graphs[30:], gold[30:]) >= best_on_the_rest + trained

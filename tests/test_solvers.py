@@ -1,0 +1,96 @@
+"""The fast solvers against the exhaustive one, and against HiGHS where that is too slow."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import amr_workbench as workbench
+from amr_workbench.engine import alignment
+from amr_workbench.engine.alignment import align, align_all
+from amr_workbench.graph.triples import UNMAPPED, Triples, shared_triples, triples_of
+from amr_workbench.options import CONVENTIONS, SOLVERS, Scoring
+from tests.support.data import SAMPLE_GOLD, counts
+from tests.support.strategies import graphs
+
+
+def tangle(size, seed):
+    """A graph with two concepts and two roles, whose alignment needs branching."""
+    random = np.random.default_rng(seed)
+    found = [(node, f"/c{random.integers(2)}", node) for node in range(size)]
+    found += [(int(random.integers(n)), f":r{random.integers(2)}", n) for n in range(1, size)]
+    found += [(a, ":r0", b) for a, b in random.integers(size, size=(size // 2, 2)).tolist()]
+    return Triples(size, dict.fromkeys(found, 0))
+
+
+def assert_is_sound(found, left, right):
+    images = [image for image in found.node_map if image != UNMAPPED]
+    assert len(images) == len(set(images))
+    assert len(shared_triples(left, right, found.node_map)) == found.matched <= found.bound
+
+
+@settings(max_examples=400)
+@given(graphs(), graphs(), st.sampled_from(CONVENTIONS))
+def test_exact_equals_exhaustive(one, other, convention):
+    left, right = (triples_of(workbench.as_graph(text), convention) for text in (one, other))
+    found = {solver: align(left, right, Scoring(solver)) for solver in SOLVERS}
+    for each in found.values():
+        assert_is_sound(each, left, right)
+    assert found["exact"].matched == found["exact"].bound == found["exhaustive"].matched
+    assert found["hill-climbing"].matched <= found["exact"].matched <= found["hill-climbing"].bound
+
+
+@given(graphs(5), graphs(5), st.sampled_from(CONVENTIONS))
+def test_sub_scores_equal_exhaustive_ones(one, other, convention):
+    fast, slow = (
+        workbench.score_pair(one, other, fine=True, convention=convention, solver=solver).fine
+        for solver in ("exact", "exhaustive")
+    )
+    assert fast == slow
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_highs_finishes_what_a_capped_search_leaves(seed):
+    pair = [tangle(13, seed), tangle(14, 100 + seed)]
+    [searched] = align_all(pair, [(0, 1)], Scoring())
+    [handed_over] = align_all(pair, [(0, 1)], Scoring(), work_cap=1)
+    assert_is_sound(handed_over, *pair)
+    assert handed_over.matched == handed_over.bound == searched.matched == searched.bound
+
+
+@pytest.mark.parametrize("size", [20, 70])
+def test_a_capped_pair_is_unproven_and_its_bound_holds(size, monkeypatch):
+    monkeypatch.setattr(alignment, "MAX_PROGRAM_MATCHES", 0)
+    pair = [tangle(size, 1), tangle(size, 2)]
+    rough, finer = (align_all(pair, [(0, 1)], Scoring(), cap)[0] for cap in (2_000, 20_000_000))
+    assert_is_sound(rough, *pair)
+    assert_is_sound(finer, *pair)
+    assert rough.matched <= finer.matched <= finer.bound <= rough.bound
+    assert rough.counts(*pair).proven == 0
+
+
+def test_a_large_graph_against_an_edited_copy_is_proven():
+    [graph] = workbench.synth(SAMPLE_GOLD, count=1, size=500).graphs
+    [edited] = workbench.synth([graph], rate=0.1).graphs
+    result = workbench.score_pair(edited, graph)
+    assert result.proven == 1
+    assert 0.85 < result.f1 < 1
+
+
+def test_hill_climbing_depends_on_its_seed_and_not_on_its_place():
+    tangles = [tangle(25, seed) for seed in range(3)]
+    climber = Scoring("hill-climbing", seed=7)
+    assert align_all(tangles, [(1, 2), (0, 1)], climber)[1] == align(*tangles[:2], climber)
+    assert (
+        len({align(*tangles[:2], Scoring("hill-climbing", seed=s)).matched for s in range(9)}) > 1
+    )
+
+
+def test_exhaustive_refuses_too_many_maps_unless_asked():
+    big, small = (workbench.synth(SAMPLE_GOLD, count=1, size=size).graphs[0] for size in (12, 3))
+    with pytest.raises(workbench.LimitError, match="--solver exact"):
+        workbench.score_pair(big, big, solver="exhaustive")
+    with pytest.raises(workbench.LimitError):
+        workbench.score_pair(big, small, solver="exhaustive", max_maps=1_319)
+    slow = workbench.score_pair(big, small, solver="exhaustive", max_maps=1_320)
+    assert counts(slow) == counts(workbench.score_pair(big, small))

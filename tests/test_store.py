@@ -1,0 +1,122 @@
+"""The workspace file: migrations, and files that must be refused."""
+
+import gzip
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+import sqlalchemy
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+import amr_workbench as workbench
+import amr_workbench_migrations as migrations
+from amr_workbench_store import database, schema
+
+DATABASES = Path(__file__).with_name("databases")
+_REBUILDING_REVISION = """
+import sqlalchemy as sa
+from alembic import op
+
+revision, down_revision = "next", "{head}"
+
+def upgrade():
+    with op.batch_alter_table("corpus", recreate="always") as table:
+        table.add_column(sa.Column("note", sa.Text))
+    assert {succeeds}
+"""
+
+
+def execute(path, statement):
+    with closing(sqlite3.connect(path)) as connection, connection:
+        return connection.execute(statement).fetchall()
+
+
+def committed(revision, folder):
+    path = folder / "old.db"
+    path.write_bytes(gzip.decompress((DATABASES / f"{revision}.db.gz").read_bytes()))
+    return path
+
+
+def assert_is_whole(workspace):
+    """Every committed database holds the corpus that databases/README.md describes."""
+    info = workspace.describe("kept")
+    assert (info.sentences, info.reviews, info.gold, len(info.parsers)) == (40, 1, "gold", 3)
+    assert [(run.settings.merging.method, run.is_current) for run in info.runs] == [
+        ("graphene", True),
+        ("consensus", True),
+    ]
+    for name in [system.name for system in info.systems] + [run.system for run in info.runs]:
+        for number, graph in enumerate(
+            workbench.read(workspace.export("kept", system=name).text), 1
+        ):
+            stored = workspace.graph("kept", name, number)
+            if graph is None or "ensemble-reviewed" not in graph.metadata:
+                assert (stored and workbench.from_networkx(stored)) == graph
+    assert (
+        workspace.export("kept").text
+        == gzip.decompress((DATABASES / "export.amr.gz").read_bytes()).decode()
+    )
+    assert workspace.view("kept", 3).model.trained_on > 0
+    assert workspace.search("kept", "(h / hurt-* :ARG0 (i / i) :ARG1 i)").total == 3
+
+
+@pytest.mark.parametrize("revision", migrations.revisions())
+def test_every_revision_opens_whole(revision, tmp_path):
+    assert_is_whole(workbench.Workspace(committed(revision, tmp_path)))
+
+
+def test_the_revisions_build_the_schema(workspace):
+    assert migrations.revisions()[-1] == migrations.HEAD
+    engine = sqlalchemy.create_engine(f"sqlite:///{workspace.path}", poolclass=sqlalchemy.NullPool)
+    with engine.connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
+
+
+@pytest.mark.parametrize("succeeds", [True, False])
+def test_an_upgrade_backs_up_first_and_loses_nothing(succeeds, tmp_path, monkeypatch):
+    head, path = migrations.HEAD, committed(migrations.HEAD, tmp_path)
+    location = shutil.copytree(migrations.LOCATION, tmp_path / "migrations")
+    (location / "versions" / "next.py").write_text(
+        _REBUILDING_REVISION.format(head=head, succeeds=succeeds)
+    )
+    with monkeypatch.context() as patch:
+        patch.setattr(migrations, "LOCATION", location)
+        patch.setattr(migrations, "HEAD", "next")
+        if succeeds:
+            assert_is_whole(workbench.Workspace(path))
+        else:
+            with pytest.raises(AssertionError):
+                workbench.Workspace(path)
+    assert len(execute(path, "SELECT * FROM corpus")[0]) == 2 + succeeds
+    assert_is_whole(workbench.Workspace(tmp_path / f"old.db.{head}.backup"))
+
+
+@pytest.mark.parametrize("kind", ["newer", "foreign", "text", "damaged"])
+def test_other_files_are_refused_untouched(kind, tmp_path, cli):
+    path = committed(migrations.HEAD, tmp_path)
+    if kind == "newer":
+        execute(path, "UPDATE alembic_version SET version_num = '9999'")
+    elif kind == "damaged":
+        path.write_bytes(path.read_bytes()[:6_000])
+    else:
+        path.write_text("(a / b)\n" * 200 if kind == "text" else "")
+        if kind == "foreign":
+            execute(path, "CREATE TABLE recipes (name)")
+    before = path.read_bytes()
+    status, _, message = cli("run", "kept", "--db", path)
+    cause = {"newer": "newer", "damaged": "damaged"}.get(kind, "not an AMR Workbench")
+    assert (status, message.count("\n"), cause in message) == (1, 1, True)
+    assert path.read_bytes() == before
+
+
+def test_a_locked_workspace_can_be_read_and_says_why_it_cannot_be_written(sample, cli, monkeypatch):
+    monkeypatch.setattr(database, "BUSY_SECONDS", 0.05)
+    with closing(sqlite3.connect(sample.path)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        assert cli("list", "--db", sample.path, "--json").json["corpora"][0]["sentences"] == 40
+        status, _, message = cli("remove", "sample", "--db", sample.path)
+    assert (status, message.count("\n"), "another program" in message) == (1, 1, True)
+    assert sample.corpora() == ["sample"]

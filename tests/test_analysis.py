@@ -91,15 +91,17 @@ def test_names_stay_text_in_every_table_format():
 
 
 def test_n_best_lists():
-    gold = entry("(a / p :x 1 :y 1)", id="1") + entry("(b / q)", id="2") + entry("(c / r)", id="3")
+    gold = (
+        entry("(a / p :x 1 :y 1)", id="s1") + entry("(b / q)", id="s2") + entry("(c / r)", id="s3")
+    )
     lists = "".join(
         entry(graph, id=identifier)
         for identifier, graph in [
-            ("2", "(b / z)"),
-            ("1", "(a / p :x 1)"),
-            ("1", "(a / p :x 1 :y 1)"),
-            ("2", "(b /"),
-            ("1", "(a / p :y 1)"),
+            ("s2", "(b / z)"),
+            ("s1", "(a / p :x 1)"),
+            ("s1", "(a / p :x 1 :y 1)"),
+            ("s2", "(b /"),
+            ("s1", "(a / p :y 1)"),
         ]
     )
     scored = workbench.nbest(lists, gold, method="select")
@@ -112,7 +114,7 @@ def test_n_best_lists():
     assert (counts(scored.reranked), len(scored.problems)) == ((5, 6, 8), 2)
     for method in ("select", "consensus"):
         chosen = workbench.nbest(lists, method=method).graphs
-        assert [(graph.id, len(graph.branches)) for graph in chosen] == [("2", 0), ("1", 2)]
+        assert [(graph.id, len(graph.branches)) for graph in chosen] == [("s2", 0), ("s1", 2)]
 
 
 def test_statistics():

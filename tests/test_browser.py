@@ -70,7 +70,7 @@ def drawing(page, side):
 
 def download(page, name):
     with page.expect_download() as started:
-        page.get_by_role("button", name=name).click()
+        page.get_by_role("button", name=name, exact=True).click()
     return started.value.path().read_text(encoding="utf-8")
 
 
@@ -107,6 +107,7 @@ def test_from_upload_to_export(page, workspace):
         click_row(page, 0, height=28)
         halo = '[style*="rgb(61, 139, 255)"]'
         expect(drawing(page, 0).locator(halo).first).to_be_attached()
+        assert page.get_by_role("button", name="Download as CSV").count() == 0
         assert "want-01" in download(page, "Download figure")
         link = urlsplit(page.url).query
 

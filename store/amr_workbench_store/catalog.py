@@ -34,7 +34,8 @@ class Sentence(NamedTuple):
 def corpora(connection: Connection) -> dict[str, int]:
     """Ids by name, oldest first."""
     table = schema.corpus.c
-    return dict(connection.execute(select(table.name, table.id).order_by(table.id)).tuples().all())
+    rows = connection.execute(select(table.name, table.id).order_by(table.id))
+    return {row.name: row.id for row in rows}
 
 
 def add_corpus(connection: Connection, name: str) -> int:

@@ -6,10 +6,12 @@ from itertools import pairwise
 from amr_workbench.errors import GraphError
 from amr_workbench.graph.labels import unmarked
 from amr_workbench.graph.tokens import abridged, line_at, tokens
-from amr_workbench.limits import MAX_NESTING
+from amr_workbench.limits import MAX_BRANCHES, MAX_NESTING, MAX_NODES
 
 Token = re.Match[str]
 Fault = tuple[str, Token]
+
+_MAX_TOKENS = 5 * MAX_NODES + 2 * MAX_BRANCHES
 
 
 def diagnose(text: str) -> GraphError:
@@ -26,13 +28,23 @@ def diagnose(text: str) -> GraphError:
     return GraphError(message, line=line_at(text, token.start()))
 
 
-def nesting_fault(text: str) -> GraphError | None:
-    depth = 0
-    for token in tokens(text):
+def size_fault(text: str) -> GraphError | None:
+    """Stops at the first limit that is passed, so that an endless text is never parsed."""
+    if len(text) < _MAX_TOKENS and text.count("(") <= MAX_NESTING:
+        return None
+    depth = nodes = 0
+    for count, token in enumerate(tokens(text)):
+        nodes += token[0] == "("
         depth += (token[0] == "(") - (token[0] == ")")
         if depth > MAX_NESTING:
             message = f"the graph is nested deeper than the limit of {MAX_NESTING} levels"
-            return GraphError(message, line=line_at(text, token.start()))
+        elif nodes > MAX_NODES or count > _MAX_TOKENS:
+            message = (
+                f"the graph is past the limit of {MAX_NODES:,} nodes or {MAX_BRANCHES:,} roles"
+            )
+        else:
+            continue
+        return GraphError(message, line=line_at(text, token.start()))
     return None
 
 

@@ -131,10 +131,14 @@ class _Index:
             if objection is None:
                 return rule
             objections.append(f"by {rule} ({objection})")
+        # Debris of a broken graph has no id, and should not keep the other entries from pairing.
+        self.database.execute("DELETE FROM pair")
+        if pair_by is None and self._by_id(trusted=False, needs_all=False) is None:
+            return "id"
         raise self._parting(number, objections, suggest=pair_by is None)
 
-    def _by_id(self, *, trusted: bool) -> str | None:
-        if not trusted and self._either_has("id IS NULL"):
+    def _by_id(self, *, trusted: bool, needs_all: bool = True) -> str | None:
+        if needs_all and not trusted and self._either_has("id IS NULL"):
             return "not every entry has one"
         if self._either_has("id IS NOT NULL GROUP BY id HAVING count(*) > 1"):
             return "an id is repeated"

@@ -8,10 +8,10 @@ import penman
 
 from amr_workbench.errors import GraphError
 from amr_workbench.graph.amr import CONSTANT, Amr, Branch
-from amr_workbench.graph.diagnosis import diagnose, nesting_fault
+from amr_workbench.graph.diagnosis import diagnose, size_fault
 from amr_workbench.graph.labels import unmarked
 from amr_workbench.graph.tokens import STRING, without_comments
-from amr_workbench.limits import MAX_BRANCHES, MAX_NESTING, MAX_NODES, MAX_RELATIONS
+from amr_workbench.limits import MAX_BRANCHES, MAX_NODES, MAX_RELATIONS
 
 # penman warns about faults that are reported here with their file and line.
 logging.getLogger("penman").addHandler(logging.NullHandler())
@@ -29,6 +29,8 @@ class _Malformed(Exception):
 
 def parse_graph(text: str, comments: tuple[str, ...] = ()) -> Amr:
     """Parses a graph without its metadata. A GraphError counts lines from the start of `text`."""
+    if fault := size_fault(text):
+        raise fault
     text = plain_text(text)
     try:
         graph = _flatten(parse_tree(text), comments)
@@ -47,8 +49,6 @@ def plain_text(text: str) -> str:
 
 def parse_tree(text: str) -> Node:
     """penman's tree of a `plain_text` that holds exactly one."""
-    if text.count("(") > MAX_NESTING and (fault := nesting_fault(text)):
-        raise fault
     try:
         trees = list(penman.iterparse([*map(str.lstrip, text.split("\n")), _END_TEXT]))
     except penman.DecodeError:

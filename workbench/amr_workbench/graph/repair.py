@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from amr_workbench.errors import GraphError
 from amr_workbench.graph.amr import Amr
+from amr_workbench.graph.diagnosis import size_fault
 from amr_workbench.graph.labels import normalise, unmarked
 from amr_workbench.graph.layout import distinct_names
 from amr_workbench.graph.parsing import parse_graph, plain_text
@@ -21,6 +22,8 @@ _SLASHED_WORD = re.compile(
 
 def repair_graph(text: str, comments: tuple[str, ...] = ()) -> tuple[Amr, list[str]] | None:
     """The mended graph and what was done to it, or None if it cannot be mended safely."""
+    if size_fault(text):
+        return None
     repairs: list[str] = []
     text, fences = _FENCE.subn("", text)
     if fences:

@@ -12,7 +12,7 @@ from amr_workbench.graph.amr import Amr
 from amr_workbench.graph.entries import Row, identify, read_entry
 from amr_workbench.graph.pairing import Pairing
 from amr_workbench.graph.report import Report, problems_as_dicts
-from amr_workbench.graph.sources import GraphLike, Source, as_graph
+from amr_workbench.graph.sources import GraphLike, Source, as_graph, named
 from amr_workbench.jobs.inputs import open_source, read_reference, referenced_rows
 from amr_workbench.jobs.parallel import Progress, Runner
 from amr_workbench.options import DEFAULT_MAX_MAPS, Convention, PairBy, Scoring, Solver
@@ -82,8 +82,8 @@ def score(
     """Smatch of a corpus against its reference. `sentences` is filled if `per_sentence` is set."""
     scoring = Scoring(solver, convention, ignore_wiki, seed, max_maps)
     runner, report = Runner(workers, scheduler, progress), Report(strict)
-    predictions = open_source("predicted", predicted, report)
-    references = open_source("reference", reference, report)
+    sources = named({"predicted": predicted, "reference": reference})
+    predictions, references = (open_source(*each, report) for each in sources.items())
     pairing = Pairing([references, predictions], pair_by)
 
     total = Counts()

@@ -38,6 +38,8 @@ _SETTINGS = {
     "server.showEmailPrompt": False,
     "browser.gatherUsageStats": False,
     "client.allowedOrigins": [],
+    # The CSV button of a table would write users' text as spreadsheet formulas.
+    "client.disableDataExport": True,
     "client.showErrorDetails": "none",
     "client.showErrorLinks": False,
     "client.toolbarMode": "viewer",

@@ -135,10 +135,13 @@ class Importer:
         file = printable(str(path.resolve()) if path else spool.file)
         summary = ImportedFile(spool.name, upload.is_gold, "unchanged", len(spool))
         kind = "gold" if upload.is_gold else "parser"
-        for system in corpus.inputs:
-            is_same = system.name == spool.name or (system.file == file and not upload.is_named)
+        old = next((system for system in corpus.inputs if system.name == spool.name), None)
+        renamed = [
+            system for system in corpus.inputs if system.file == file and not upload.is_named
+        ]
+        for system in [old] if old else renamed:
             is_mended = system.repaired or not (self.repair and system.unreadable)
-            if is_same and is_mended and (system.digest, system.kind) == (spool.digest, kind):
+            if is_mended and (system.digest, system.kind) == (spool.digest, kind):
                 summary.name, summary.unreadable = system.name, system.unreadable
                 return _Incoming(spool, file, summary, None)
         if path and any(
@@ -146,7 +149,6 @@ class Importer:
         ):
             return _Incoming(spool, file, summary, None)
 
-        old = next((system for system in corpus.inputs if system.name == spool.name), None)
         if upload.is_gold and corpus.gold and corpus.gold != old:
             if old or not self.replace:
                 raise WorkbenchError(

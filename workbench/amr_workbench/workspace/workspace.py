@@ -3,7 +3,7 @@
 import os
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -68,7 +68,8 @@ class Workspace:
         self._plans = Plans()
         with self._explained():
             if path is None:
-                self.path.parent.mkdir(parents=True, exist_ok=True)
+                with suppress(OSError):  # Opening the file then fails, and says what to do.
+                    self.path.parent.mkdir(parents=True, exist_ok=True)
             self._database = Database(self.path)
 
     @contextmanager

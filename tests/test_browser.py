@@ -104,6 +104,7 @@ def test_from_upload_to_export(page, workspace):
         page.get_by_role("slider").focus()
         page.keyboard.press("End")
         expect(drawing(page, 1)).not_to_contain_text("contrast-01")
+        settle(page)
         click_row(page, 0, height=28)
         halo = '[style*="rgb(61, 139, 255)"]'
         expect(drawing(page, 0).locator(halo).first).to_be_attached()

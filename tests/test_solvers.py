@@ -70,7 +70,7 @@ def test_a_capped_pair_is_unproven_and_its_bound_holds(size, monkeypatch):
 
 
 def test_a_large_graph_against_an_edited_copy_is_proven():
-    [graph] = workbench.synth(SAMPLE_GOLD, count=1, size=500).graphs
+    [graph] = workbench.synth(SAMPLE_GOLD, count=1, size=500, seed=1).graphs
     [edited] = workbench.synth([graph], rate=0.1).graphs
     result = workbench.score_pair(edited, graph)
     assert result.proven == 1

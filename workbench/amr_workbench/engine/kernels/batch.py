@@ -75,4 +75,4 @@ def _unpack(
 @leaf
 def _allowance(cap: int, nodes: int) -> int:
     """Documents get up to six times the work of a sentence."""
-    return cap * min(1 + nodes // 300, 6)
+    return cap * min(1 + nodes // 150, 6)

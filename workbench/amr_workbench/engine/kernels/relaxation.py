@@ -54,13 +54,21 @@ def inspect_map(cells: Ints, ends: Ints, unmet: Ints) -> tuple[int, int]:
 
 
 @leaf
-def shift_shares(ends: Ints, unmet: Ints, count: int, step: int, stale: Flags) -> None:
-    for place in range(count):
-        end = unmet[place]
-        twin, moved = ends[end, TWIN], min(step, ends[end, VALUE])
-        ends[end, VALUE] -= moved
-        ends[twin, VALUE] += moved
-        stale[ends[end, TWIN_CELL]] = stale[ends[twin, TWIN_CELL]] = True
+def shift_shares(
+    ends: Ints, unmet: Ints, step: int, drift: Ints, momentum: float, stale: Flags
+) -> None:
+    """Moves shares from unmet ends to their twins. `drift` carries earlier moves forward."""
+    for end in unmet:
+        drift[end] += step
+        drift[ends[end, TWIN]] -= step
+    for end in range(len(ends)):
+        if drift[end] > 0:
+            twin, moved = ends[end, TWIN], min(drift[end], ends[end, VALUE])
+            ends[end, VALUE] -= moved
+            ends[twin, VALUE] += moved
+            drift[end] = int(moved * momentum)
+            drift[twin] = -drift[end]
+            stale[ends[end, TWIN_CELL]] = stale[ends[twin, TWIN_CELL]] = True
 
 
 @leaf

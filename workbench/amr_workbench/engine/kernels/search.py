@@ -23,8 +23,9 @@ _FIRST_PACE, _DECAY, _LAST_PACE = 1.0, 0.7, 0.05
 _PATIENCE, _NODES_PER_EXTRA_PATIENCE = 3, 20
 # Tables are rebuilt once fewer than this share of their cells can still be of use.
 _REBUILD_BELOW = 0.7
-# On large graphs the relaxed maps are poor for long, so they are polished now and then.
-_POLISH_FROM_NODES, _POLISH_EVERY, _FIRST_POLISH = 60, 20, 3
+# Large graphs converge slowly: their steps carry on for longer, and their maps get polished.
+_LARGE_FROM_NODES, _POLISH_EVERY, _FIRST_POLISH = 60, 20, 3
+_MOMENTUM = 0.8
 _NO_BOUND = 1 << 60
 # Passed a plain 0, a kernel would be compiled once more for that very value.
 _ZERO = cast(int, np.int64(0))
@@ -90,12 +91,14 @@ def _tighten(
     usage = np.empty(len(cells), np.int32)
     max_rounds = _ROOT_ROUNDS if is_root else _BRANCH_ROUNDS
     patience = _PATIENCE + is_root * (len(node_map) // _NODES_PER_EXTRA_PATIENCE)
-    polishes = is_root and len(node_map) >= _POLISH_FROM_NODES
+    is_large = is_root and len(node_map) >= _LARGE_FROM_NODES
+    momentum = _MOMENTUM * is_large
     # Rounds in all, and since the tables were last rebuilt.
     rounds = age = 0
     while True:
         size = len(cells) - 1
         if age == 0:
+            drift = np.zeros(len(ends), np.int32)
             for cell in range(size):
                 stale[cell], alive[cell], usage[cell] = True, True, 0
         budget[0] -= value_cells(cells, ends, stale, scratch)
@@ -120,8 +123,8 @@ def _tighten(
             return cells, ends, best, bound, _most_contested(cells, usage, age)
         useful = mark_useful(cells, scratch, relaxed - best - UNIT, alive)
         step = int(pace * (relaxed - best) / unmet_count) + 1
-        shift_shares(ends, unmet, unmet_count, step, stale)
-        if polishes and rounds % _POLISH_EVERY == _FIRST_POLISH:
+        shift_shares(ends, unmet[:unmet_count], step, drift, momentum, stale)
+        if is_large and rounds % _POLISH_EVERY == _FIRST_POLISH:
             best = _polish(cells, ends, best, node_map, budget)
             for cell in range(size):
                 stale[cell] = True

@@ -94,7 +94,7 @@ def measure(
     runs = {name: cli(*command) for name, command in commands.items()}
     times |= {name: run.seconds for name, run in runs.items()}
     with serving(database) as url:
-        open_page(f"{url}/upload")
+        open_page(f"{url}/corpus")
         for name, path in (("Sentence", ""), ("Corpus", "corpus")):
             times[f"{name} page, new tab"] = seconds(lambda path=path: open_page(f"{url}/{path}"))
     figures = {name: duration(time) for name, time in times.items()}
@@ -115,7 +115,7 @@ def main() -> None:
 
         def open_page(url: str) -> None:
             page.goto(url)
-            page.wait_for_selector("canvas[data-testid]", state="attached", timeout=300_000)
+            page.wait_for_selector("canvas[data-testid]", state="attached", timeout=100_000)
 
         for name, (graphs, count) in inputs().items():
             with tempfile.TemporaryDirectory() as folder:

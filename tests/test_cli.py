@@ -27,7 +27,16 @@ def test_score_json(cli):
     "arguments",
     [
         ("score", ELM, SAMPLE_GOLD, "--fine", "--per-sentence", "--solver", "hill-climbing"),
-        ("compare", *SAMPLE_PARSERS[:2], "--gold", SAMPLE_GOLD, "--errors", "--ensembles"),
+        (
+            "compare",
+            *SAMPLE_PARSERS[:2],
+            "--gold",
+            SAMPLE_GOLD,
+            "--errors",
+            "--ensembles",
+            "--seed",
+            "-1",
+        ),
         ("nbest", ELM, "--gold", SAMPLE_GOLD, "--per-sentence"),
         ("nbest", ELM),
         ("check", *SAMPLE_PARSERS),
@@ -63,7 +72,7 @@ def test_every_command_prints_text_or_json(arguments, cli, sample, monkeypatch):
         (("ensemble", *SAMPLE_PARSERS, "-o", "out.amr", "--strict"), "elm.amr:"),
         (("ensemble", *SAMPLE_PARSERS, "-o", "no/out.amr"), "folder does not exist"),
         (("check", ELM, "--strict"), "elm.amr:"),
-        (("compare", ELM, "--gold", SAMPLE_GOLD, "--seed", "-1", "--resamples", "0"), "resamples"),
+        (("compare", ELM, "--gold", SAMPLE_GOLD, "--resamples", "0"), "resamples"),
         (("export", "nothing", "-o", "out.amr", "--db", "w.db"), "no corpus"),
     ],
 )

@@ -36,6 +36,8 @@ def concepts_and_problem_lines(text):
         ("# ::id 1\nparse failed\n\n# ::id 2\n(b / b)\n", [None, "b"], [1, 2]),
         ("(a / a)\n\nb / b :x 1)\n\n(c / c)\n", ["a", None, "c"], [3]),
         ("```amr\n(a / a)\n```\n\n(b / b)\n", [None, "b"], [1]),
+        ("```\n# ::id 1\n(a / a)\n\n# ::id 2\n(b / b)\n\n```\n", ["a", "b"], [1, 8]),
+        ("(a / a)\n\n:x (c / c))\n\n(b / b)\n", ["a", None, "b"], [3]),
         ("(a / a)\n\ufeff# ::id 2\n(b / b)\n", ["a", "b"], []),
     ],
 )

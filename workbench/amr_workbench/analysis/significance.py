@@ -20,7 +20,7 @@ def corpus_f1(sums: Floats) -> Floats:
 
 def bootstrap_interval(counts: Floats, resamples: int, seed: int) -> Floats:
     """The low and high end of each F1 when sentences are drawn again with replacement."""
-    generator, size = np.random.default_rng(seed), len(counts)
+    generator, size = np.random.default_rng(abs(seed)), len(counts)
     scores = []
     for block in _blocks(resamples, size):
         draws = generator.integers(size, size=(block, size))
@@ -32,7 +32,7 @@ def bootstrap_interval(counts: Floats, resamples: int, seed: int) -> Floats:
 
 def paired_p_value(counts: Floats, baseline: Floats, resamples: int, seed: int) -> Floats:
     """How often swapping the two systems' outputs at random gives as large a gap, either way."""
-    generator, size = np.random.default_rng(seed), len(counts)
+    generator, size = np.random.default_rng(abs(seed)), len(counts)
     ours, theirs, change = counts.sum(0), baseline.sum(0), baseline - counts
     observed = np.abs(corpus_f1(ours) - corpus_f1(theirs))
     as_large = np.ones_like(observed)

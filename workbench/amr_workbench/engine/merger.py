@@ -10,15 +10,13 @@ from amr_workbench.engine.merging.header import merged_comments
 from amr_workbench.engine.merging.panel import Panel, Parsers
 from amr_workbench.engine.merging.vote import Vote
 from amr_workbench.errors import Problem
-from amr_workbench.graph.amr import Amr
+from amr_workbench.graph.amr import PLACEHOLDER, Amr
 from amr_workbench.graph.entries import Row, identify, read_entry
 from amr_workbench.options import Merging, check_choice
 
 if TYPE_CHECKING:
     from amr_workbench.engine.consensus.lexicon import Lexicon
     from amr_workbench.engine.consensus.model import Model
-
-_PLACEHOLDER = Amr(["a"], ["amr-empty"], [])
 
 
 class Task(NamedTuple):
@@ -85,7 +83,7 @@ class Merger:
         results = []
         for at, task in enumerate(tasks):
             winner, votes = outcomes.get(at, (None, []))
-            graph = winner.graph if winner else _PLACEHOLDER
+            graph = winner.graph if winner else PLACEHOLDER
             comments = merged_comments(
                 [entry.comments for entry in self.voting_entries(task.row) if entry] or [()],
                 graph.comments if winner and winner.is_unchanged else (),

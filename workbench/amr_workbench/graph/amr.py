@@ -40,3 +40,7 @@ class Amr:
 
     def with_comments(self, comments: tuple[str, ...]) -> "Amr":
         return replace(self, comments=comments)
+
+
+# Holds the place of a sentence that has no graph.
+PLACEHOLDER = Amr(["a"], ["amr-empty"], [])

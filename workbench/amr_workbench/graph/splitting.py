@@ -114,7 +114,7 @@ class _Splitter:
 
     def continues_graph(self, run: str, text: str) -> bool:
         if text[0] in ":)":
-            return True
+            return not self.after_blank or _indent(run) > 0 or self.is_open()
         if text.startswith("```"):
             closes, self.fenced = self.fenced, False
             return closes or (bool(self.promises) and not self.after_blank)
@@ -140,7 +140,9 @@ class _Splitter:
         return self.depth > 0
 
     def finish_entry(self) -> None:
-        if self.body or self.promises:
+        if self.fenced and len(self.body) == 1 and not self.promises and "(" not in self.body[0]:
+            self.found.append(Problem(self.file, self.body_line, "a code fence without a graph"))
+        elif self.body or self.promises:
             starts = self.ambiguous_starts
             cuts = starts if starts and self.is_open() and self.body_is_whole_lines() else []
             line, body_line = self.first_line, self.body_line or self.first_line

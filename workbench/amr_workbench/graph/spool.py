@@ -5,9 +5,8 @@ import marshal
 import sqlite3
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Self
 
-from amr_workbench.errors import Problem, WorkbenchError
+from amr_workbench.errors import Problem
 from amr_workbench.graph.entries import Entry
 from amr_workbench.graph.metadata import id_and_sentence
 from amr_workbench.graph.report import Report
@@ -64,11 +63,6 @@ class Spool:
         for entry in self:
             digest.update(f"{entry.text}\0".encode(errors="replace"))
         return digest.hexdigest()
-
-    def require_graphs(self) -> Self:
-        if not any(entry.body for entry in self):
-            raise WorkbenchError("holds no graph", self.file)
-        return self
 
     def __len__(self) -> int:
         return self._spilled + len(self._held)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from amr_workbench.errors import GraphError, Problem
+from amr_workbench.errors import GraphError, Problem, WorkbenchError
 from amr_workbench.graph.amr import Amr
 from amr_workbench.graph.entries import Entry, Row, read_entry
 from amr_workbench.graph.pairing import Pairing
@@ -12,8 +12,13 @@ from amr_workbench.graph.spool import Spool
 
 
 def open_source(name: str, source: Source, report: Report) -> Spool:
-    items = entries_of(source, name)
-    return Spool(name, items, report, may_spill=path_of(source) is not None).require_graphs()
+    path = path_of(source)
+    # What the caller holds in memory anyway gains nothing from going to disk.
+    may_spill = path is not None or isinstance(source, Iterator)
+    spool = Spool(name, entries_of(source, name), report, may_spill=may_spill)
+    if not any(entry.body for entry in spool):
+        raise WorkbenchError("holds no graph", str(path or spool.file))
+    return spool
 
 
 def read_reference(entry: Entry | None) -> Amr | None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from amr_workbench.analysis.grammar import Grammar
 from amr_workbench.analysis.perturbation import perturb
 from amr_workbench.errors import LimitError, Problem, WorkbenchError
-from amr_workbench.graph.amr import Amr
+from amr_workbench.graph.amr import PLACEHOLDER, Amr
 from amr_workbench.graph.entries import Entry, read_entry
 from amr_workbench.graph.files import check_output
 from amr_workbench.graph.metadata import format_metadata, id_and_sentence
@@ -61,7 +61,7 @@ def synth(
         total = count or len(spool)
         graphs = _drawn(grammar, total, size, Random(seed))
     else:
-        total = grammar.sizes.counts.total() * candidates
+        total = len(spool) * candidates
         graphs = _edited(spool, grammar, rate, candidates, shared, seed)
 
     def watched() -> Iterator[Amr]:
@@ -104,13 +104,13 @@ def _edited(
 ) -> Iterator[Amr]:
     common, own = Random("shared"), Random(seed)
     for number, entry in enumerate(entries, 1):
-        if graph := read_entry(entry, []):
-            identifier, sentence = id_and_sentence(entry.comments)
-            # Candidates are grouped by their id.
-            identifier = identifier or (str(number) if copies > 1 else None)
-            header = {"id": identifier, "snt": sentence, "synthetic": f"edited at rate {rate}"}
-            comments = format_metadata({key: value for key, value in header.items() if value})
-            if shared:
-                graph = perturb(graph, rate * shared, grammar, common)
-            for _ in range(copies):
-                yield perturb(graph, rate * (1 - shared), grammar, own).with_comments(comments)
+        graph = read_entry(entry, []) or PLACEHOLDER
+        identifier, sentence = id_and_sentence(entry.comments)
+        # Candidates are grouped by their id.
+        identifier = identifier or (str(number) if copies > 1 else None)
+        header = {"id": identifier, "snt": sentence, "synthetic": f"edited at rate {rate}"}
+        comments = format_metadata({key: value for key, value in header.items() if value})
+        if shared:
+            graph = perturb(graph, rate * shared, grammar, common)
+        for _ in range(copies):
+            yield perturb(graph, rate * (1 - shared), grammar, own).with_comments(comments)

@@ -10,11 +10,14 @@ from amr_workbench.figures.drawing import graph_figure, pixel_size
 from amr_workbench.figures.overlay import Face, Overlay, Part
 from amr_workbench.figures.placement import Placement, place
 from amr_workbench.figures.scene import COLOURS, MARGIN, SIGNS, Scene, compose
+from amr_workbench.graph.amr import Amr
+from amr_workbench.graph.checks import find_flaws
 from amr_workbench.limits import MAX_DRAWN_PARTS
 from amr_workbench.ui.widgets import page_width, paragraph
 
 # Below this scale a drawing gets a wider pane; at the smallest, it scrolls.
 _COMFORTABLE, _SMALLEST, _LARGEST = 0.8, 0.72, 1.35
+_LISTED_FLAWS = 5
 _PANE_PADDING, COLUMN_GAP = 34, 16
 
 
@@ -80,3 +83,12 @@ def legend() -> None:
         for kind, colour, text in entries
     )
     st.html(f'<div class="legend">{"".join(spans)}</div>')
+
+
+def show_flaws(graph: Amr) -> None:
+    flaws = find_flaws(graph)
+    lines = [f"{flaw.check}: {flaw.message}" for flaw in flaws[:_LISTED_FLAWS]]
+    if len(flaws) > _LISTED_FLAWS:
+        lines.append(f"and {len(flaws) - _LISTED_FLAWS} more")
+    if lines:
+        paragraph("\n".join(lines), "notice warning aside")

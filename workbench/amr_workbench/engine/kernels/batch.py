@@ -12,7 +12,6 @@ from amr_workbench.engine.kernels.search import search
 from amr_workbench.engine.kernels.tables import build_tables
 
 LEFT, RIGHT, MAP_START, MATCHED, BOUND = range(5)
-JOB_WIDTH = 5
 
 
 @entry_point

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from math import ceil
 
 from amr_workbench.engine.alignment import align_all
-from amr_workbench.engine.merging.panel import Panel, align_panels
+from amr_workbench.engine.merging.panel import Panel, align_panels, shared_work_cap
 from amr_workbench.engine.merging.tally import Item, Tally, item_of
 from amr_workbench.engine.merging.vote import Vote
 from amr_workbench.graph.amr import Amr
@@ -138,7 +138,7 @@ def _support_by_smatch(votes: list[Vote], merging: Merging) -> None:
             pairs += [(len(graphs), start + voter) for voter in panel.voters]
             graphs.append(Triples(own.size, dict.fromkeys(sorted(vote.kept, key=_by_kind), 0)))
             corrected.append((vote, graphs[-1]))
-    found = iter(align_all(graphs, pairs, merging.scoring))
+    found = iter(align_all(graphs, pairs, merging.scoring, shared_work_cap(panel) if panel else 0))
     for vote, triples in corrected:
         matched = [next(found).matched for _ in vote.panel.voters]
         vote.support = vote.panel.approval(triples, matched)

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
+from math import comb
 from typing import Protocol
 
-from amr_workbench.engine.alignment import Alignment, align_all
+from amr_workbench.engine.alignment import WORK_CAP, Alignment, align_all
 from amr_workbench.engine.counts import f1_score
 from amr_workbench.errors import LimitError
 from amr_workbench.graph.amr import Amr
@@ -93,6 +94,11 @@ class Panel:
         return total / len(self.voters)
 
 
+def shared_work_cap(panel: Panel) -> int:
+    """Many parsers share the work of three pairs, down to a cap that real sentences never reach."""
+    return max(WORK_CAP * 3 // max(comb(len(panel.graphs), 2), 3), WORK_CAP // 25)
+
+
 def align_panels(panels: Sequence[Panel], scoring: Scoring) -> None:
     """Fills in every panel's alignments. A match is symmetric, so each pair is aligned once."""
     graphs: list[Triples] = []
@@ -101,13 +107,15 @@ def align_panels(panels: Sequence[Panel], scoring: Scoring) -> None:
         wanted += [(panel, pair, len(graphs)) for pair in combinations(panel.voters, 2)]
         graphs += panel.triples
     pairs = [(start + left, start + right) for _, (left, right), start in wanted]
-    found = align_all(graphs, pairs, scoring)
-    if scoring.solver != "exact":
-        # Hill-climbing can miss that two graphs are the same; agreement must never be overlooked.
-        twins = [at for at, (a, b) in enumerate(pairs) if graphs[a].may_equal(graphs[b])]
-        twins = [at for at in twins if found[at].matched < found[at].bound]
-        exact = align_all(graphs, [pairs[at] for at in twins], Scoring())
-        for at, alignment in zip(twins, exact, strict=True):
-            found[at] = alignment
+    found = align_all(graphs, pairs, scoring, shared_work_cap(panels[0]) if panels else 0)
+    # A search that was cut short may miss that two graphs are the same, which must never happen.
+    twins = [
+        at
+        for at, (left, right) in enumerate(pairs)
+        if found[at].matched < found[at].bound and graphs[left].may_equal(graphs[right])
+    ]
+    exact = align_all(graphs, [pairs[at] for at in twins], Scoring())
+    for at, alignment in zip(twins, exact, strict=True):
+        found[at] = alignment
     for (panel, pair, _), alignment in zip(wanted, found, strict=True):
         panel.alignments[pair] = alignment

@@ -11,8 +11,7 @@ from amr_workbench.graph.writing import format_body
 from amr_workbench.options import Scoring
 from amr_workbench.tables import points
 from amr_workbench.ui import links
-from amr_workbench.ui.canvas import COLUMN_GAP, Canvas
-from amr_workbench.ui.views.votes import show_flaws
+from amr_workbench.ui.canvas import COLUMN_GAP, Canvas, show_flaws
 from amr_workbench.ui.widgets import notice, page_width, title
 from amr_workbench.workspace.viewing import SentenceView, SystemGraph
 

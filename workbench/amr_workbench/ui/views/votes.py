@@ -5,21 +5,17 @@ from functools import partial
 import streamlit as st
 
 from amr_workbench.engine.merging.tally import ROOT_ITEM, Item
-from amr_workbench.engine.merging.vote import Candidate, Vote, VoteRow
-from amr_workbench.figures.drawing import rgba, scenes_as_svg
+from amr_workbench.engine.merging.vote import Vote
+from amr_workbench.figures.drawing import scenes_as_svg
 from amr_workbench.figures.overlay import AFTER, BEFORE, Face, Overlay, Part
-from amr_workbench.figures.scene import COLOURS
 from amr_workbench.graph.amr import Amr
-from amr_workbench.graph.checks import find_flaws
 from amr_workbench.jobs.score import score_pair
 from amr_workbench.tables import points
 from amr_workbench.ui import links
-from amr_workbench.ui.canvas import COLUMN_GAP, Canvas, legend
+from amr_workbench.ui.canvas import COLUMN_GAP, Canvas, legend, show_flaws
+from amr_workbench.ui.views import vote_table
 from amr_workbench.ui.widgets import (
-    notice,
     page_width,
-    paragraph,
-    pickable_table,
     table,
     title,
     verbatim,
@@ -27,11 +23,6 @@ from amr_workbench.ui.widgets import (
 from amr_workbench.workspace.viewing import SentenceView
 
 _NARROWEST_TABLE, _ROOMY_TABLE = 420, 720
-_NOTHING = "\u2205"  # A dash would look like a negation.
-_ROW_HEIGHT = 28
-_LISTED_FLAWS = 5
-_LOST = f"background-color: {rgba(COLOURS['dropped'], 0.14)}"
-_DISPUTED = f"background-color: {rgba(COLOURS['relabelled'], 0.16)}"
 
 
 def show(view: SentenceView) -> Vote:
@@ -42,7 +33,7 @@ def show(view: SentenceView) -> Vote:
     before, name = vote.panel.graph(base), vote.panel.parsers.names[base]
     rows = vote.table()
     table_key = f"votes-{view.sentence.id}-{hash(tuple(row.item for row in rows))}"
-    selected = _selected_row(rows, table_key)
+    selected = vote_table.selected_row(rows, table_key)
     overlay = Overlay(before, vote.tally.slots[base], *vote.assembled)
     canvas = Canvas(overlay, partial(_is_part_of, selected.item if selected else None))
 
@@ -79,7 +70,7 @@ def show(view: SentenceView) -> Vote:
     with left:
         pane(BEFORE, width)
     with middle:
-        _vote_table(view, vote, rows, table_key, selected, visible_rows)
+        vote_table.show(view, vote, rows, table_key, selected, visible_rows)
     with right:
         pane(AFTER, width)
     with bar:
@@ -98,15 +89,6 @@ def show(view: SentenceView) -> Vote:
         with st.expander("Each parser's weight, and why"):
             table(["Parser", "Weight", "Why"], view.model.explanation())
     return vote
-
-
-def show_flaws(graph: Amr) -> None:
-    flaws = find_flaws(graph)
-    lines = [f"{flaw.check}: {flaw.message}" for flaw in flaws[:_LISTED_FLAWS]]
-    if len(flaws) > _LISTED_FLAWS:
-        lines.append(f"and {len(flaws) - _LISTED_FLAWS} more")
-    if lines:
-        paragraph("\n".join(lines), "notice warning aside")
 
 
 def _figures(view: SentenceView, graph: Amr, confidence: float | None) -> str:
@@ -156,77 +138,5 @@ def _choose_pivot(view: SentenceView) -> tuple[Vote, int]:
     return options[key][:2]
 
 
-def _row_key(row: VoteRow) -> str:
-    return "{}_{}_{}".format(*row.item)
-
-
-def _selected_row(rows: list[VoteRow], table_key: str) -> VoteRow | None:
-    """A click goes to the address; the address decides."""
-    cells = st.session_state.get(table_key, {}).get("selection", {}).get("cells")
-    if (table_key, cells) != st.session_state.get("clicked") and cells is not None:
-        was_this_table = st.session_state.get("clicked", ("",))[0] == table_key
-        if cells or was_this_table:
-            links.update(row=_row_key(rows[cells[0][0]]) if cells else None)
-        st.session_state["clicked"] = (table_key, cells)
-    return next((row for row in rows if _row_key(row) == st.query_params.get("row")), None)
-
-
 def _is_part_of(item: Item | None, part: Part, face: Face) -> bool:
     return face.is_root if item == ROOT_ITEM else part.item == item
-
-
-def _cell(row: VoteRow, candidate: Candidate) -> str:
-    if row.kind == "attribute":
-        return candidate.label.partition(" ")[2]
-    return candidate.label + "-of" * (
-        row.kind == "edge" and candidate.ends != row.candidates[0].ends
-    )
-
-
-def _why(row: VoteRow) -> str:
-    def one(candidate: Candidate) -> str:
-        probability = "" if candidate.probability is None else f"p = {candidate.probability:.2f}, "
-        subject = f"{_cell(row, candidate)} \u2014 " if len(row.candidates) > 1 else ""
-        return f"{subject}{probability}{candidate.reason}"
-
-    return "; ".join(map(one, row.candidates))
-
-
-def _vote_table(
-    view: SentenceView,
-    vote: Vote,
-    rows: list[VoteRow],
-    key: str,
-    selected: VoteRow | None,
-    visible: int,
-) -> None:
-    names = vote.panel.parsers.names
-    voters = sorted(vote.tally.slots, key=lambda voter: list(view.graphs).index(names[voter]))
-    cells, colours = [], []
-    for row in rows:
-        result = " ".join(_cell(row, each) for each in row.candidates if each.kept) or _NOTHING
-        electorate = vote.panel.electorate(row.candidates[0].triple[1])
-        said = [
-            " ".join(_cell(row, each) for each in row.candidates if names[voter] in each.voters)
-            or (_NOTHING if electorate >> voter & 1 else "")
-            for voter in voters
-        ]
-        cells.append([row.name, result, *said, _why(row)])
-        lost = [_LOST if row.disputed and cell not in (result, "") else "" for cell in said]
-        colours.append(["", _DISPUTED if row.disputed else "", *lost, ""])
-    disputed = sum(row.disputed for row in rows)
-    title("Votes", f"{disputed} of {len(rows)} disputed \u00b7 click a row to see it in the graphs")
-    pickable_table(
-        ["Item", "Result", *(names[voter] for voter in voters), "Why"],
-        cells,
-        key,
-        colours=colours if len(rows) < 500 else None,
-        columns={
-            0: st.column_config.Column("Item", pinned=True),
-            len(voters) + 2: st.column_config.Column("Why", width=520),
-        },
-        row_height=_ROW_HEIGHT,
-        height=_ROW_HEIGHT * min(len(rows), visible) + 38,
-    )
-    if explained := selected or (rows[0] if disputed else None):
-        notice(f"{explained.name}: {_why(explained)}")

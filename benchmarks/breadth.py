@@ -41,19 +41,16 @@ def inputs() -> dict[str, tuple[list[Amr], int]]:
     prince = list(workbench.read(DATA / "gold" / "little-prince-3.0.txt"))
     random = Random(0)
     return {
-        "1 sentence": (prince[1:2], 3),
+        "1 sentence by 3": (prince[1:2], 3),
         "1,562 by 2": (prince, 2),
         "1,562 by 20": (prince, 20),
-        "20 documents of 200 nodes": (
+        "20 of 200 nodes by 3": (
             [document(prince[at : at + 28]) for at in range(0, 560, 28)],
             3,
         ),
-        "1 of 2,000 nodes": ([document(prince[:270])], 3),
-        "5 lists of 100 look-alikes": (
-            [workbench.as_graph(look_alikes(random)) for _ in range(5)],
-            3,
-        ),
-        "5 chains 280 deep": ([workbench.as_graph(deep_chain(random)) for _ in range(5)], 3),
+        "1 of 2,000 nodes by 2": ([document(prince[:270])], 2),
+        "100 look-alikes by 2": ([workbench.as_graph(look_alikes(random))], 2),
+        "A chain 280 deep by 2": ([workbench.as_graph(deep_chain(random))], 2),
     }
 
 

@@ -80,3 +80,24 @@ def mark_useful(cells: Ints, scratch: Longs, slack: int, alive: Flags) -> int:
         alive[cell] = alive[cell] and dual - cells[cell, VALUE] <= slack
         count += alive[cell]
     return count
+
+
+@leaf
+def spread_slack(cells: Ints, ends: Ints, scratch: Longs, stale: Flags) -> None:
+    """Moves shares towards the cells furthest from being chosen, which cannot raise the bound.
+
+    Unlike a subgradient step this reaches every match at once, as many look-alike nodes need.
+    """
+    for cell in range(len(cells) - 1):
+        # Until the cells are valued again, VALUE is the room for each end to grow.
+        dual = scratch[cells[cell, ROW], GAIN] + scratch[cells[cell, COLUMN], PRICE]
+        degree = cells[cell + 1, FIRST_END] - cells[cell, FIRST_END]
+        cells[cell, VALUE] = (dual - cells[cell, VALUE]) // max(degree, 1)
+        stale[cell] = True
+    for cell in range(len(cells) - 1):
+        for end in range(cells[cell, FIRST_END], cells[cell + 1, FIRST_END]):
+            surplus = cells[ends[end, TWIN_CELL], VALUE] - cells[cell, VALUE]
+            moved = min(surplus // 2, ends[end, VALUE])
+            if moved > 0:
+                ends[end, VALUE] -= moved
+                ends[ends[end, TWIN], VALUE] += moved

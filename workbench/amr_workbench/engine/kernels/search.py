@@ -11,6 +11,7 @@ from amr_workbench.engine.kernels.relaxation import (
     inspect_map,
     mark_useful,
     shift_shares,
+    spread_slack,
     value_cells,
 )
 from amr_workbench.engine.kernels.tables import CHOSEN, COLUMN, ROW, UNIT, VALUE, restrict
@@ -23,8 +24,9 @@ _FIRST_PACE, _DECAY, _LAST_PACE = 1.0, 0.7, 0.05
 _PATIENCE, _NODES_PER_EXTRA_PATIENCE = 3, 20
 # Tables are rebuilt once fewer than this share of their cells can still be of use.
 _REBUILD_BELOW = 0.7
-# Large graphs converge slowly: their steps carry on for longer, and their maps get polished.
-_LARGE_FROM_NODES, _POLISH_EVERY, _FIRST_POLISH = 60, 20, 3
+# Large graphs converge slowly: their steps carry on, and every so many rounds their slack is
+# spread and their map is polished.
+_LARGE_FROM_NODES, _EVERY, _FIRST_POLISH = 60, 20, 3
 _MOMENTUM = 0.8
 _NO_BOUND = 1 << 60
 # Passed a plain 0, a kernel would be compiled once more for that very value.
@@ -123,8 +125,10 @@ def _tighten(
             return cells, ends, best, bound, _most_contested(cells, usage, age)
         useful = mark_useful(cells, scratch, relaxed - best - UNIT, alive)
         step = int(pace * (relaxed - best) / unmet_count) + 1
+        if is_large and rounds % _EVERY == 0:
+            spread_slack(cells, ends, scratch, stale)
         shift_shares(ends, unmet[:unmet_count], step, drift, momentum, stale)
-        if is_large and rounds % _POLISH_EVERY == _FIRST_POLISH:
+        if is_large and rounds % _EVERY == _FIRST_POLISH:
             best = _polish(cells, ends, best, node_map, budget)
             for cell in range(size):
                 stale[cell] = True

@@ -7,6 +7,7 @@ import numpy as np
 
 import amr_workbench as workbench
 from amr_workbench.engine.alignment import align
+from amr_workbench.engine.subscores import NAMES
 from amr_workbench.graph.amr import Amr
 from amr_workbench.graph.sources import Corpus
 from amr_workbench.graph.triples import shared_triples, triples_of
@@ -28,6 +29,12 @@ IMITATIONS = {
     "7 equal, related": [(0.2, 0.5)] * 7,
     "4 unequal, independent": [(0.12, 0.0), (0.18, 0.0), (0.4, 0.0), (0.45, 0.0)],
     "2 strong, 3 weak near copies": [(0.15, 0.0)] * 2 + [(0.3, 0.9)] * 3,
+}
+# What those scripts print against the gold, in the order of our table.
+AMR_EVALUATION = {
+    "prince200/bart": (73.87, 79.05, 74.83, 82.31, 54.55, 71.70, None, 68.21, 73.63),
+    "prince143/amrbart": (75.88, 80.24, 76.69, 84.44, 84.85, 61.54, 72.73, 65.90, 76.36),
+    "bio179/structbart": (57.72, 62.48, 58.01, 69.06, 38.81, 63.04, 0.00, 47.24, 62.53),
 }
 TRAINING = 30
 BINS = (0.0, 0.4, 0.6, 0.8, 0.9, 1.0)
@@ -85,6 +92,24 @@ def calibration_row(name: str, result: Ensemble, gold: Corpus, start: int) -> li
     return [name, *cells, *map(points, halves)]
 
 
+def show_sub_scores() -> None:
+    rows = []
+    for file, theirs in AMR_EVALUATION.items():
+        path = DATA / f"{file}.amr"
+        ours = workbench.score(path, path.with_name("gold.amr"), convention="damonte", fine=True)
+        rows.append([file, *(points(each.as_dict()["f1"]) for each in (ours, *ours.fine.values()))])
+        rows.append(["amr-evaluation", *(points(each and each / 100) for each in theirs)])
+    show("Against amr-evaluation", ["File", "Smatch", *NAMES.values()], rows)
+
+
+def show_repairs() -> None:
+    rows = []
+    for path in (DATA / "bio179" / "gpt4.amr", DATA / "bio179" / "gpt35.amr"):
+        before, after = (list(workbench.read(path, repair=r)).count(None) for r in (False, True))
+        rows.append([f"bio179/{path.stem}", before, before - after])
+    show("Repair", ["File", "Unreadable", "Come back"], rows)
+
+
 def main() -> None:
     require_data()
     header = ["Parsers", "Each", "graphene", "with hill-climbing", *METHODS[2:], "consensus"]
@@ -115,6 +140,8 @@ def main() -> None:
         ["Parsers", *ranges, "Smatch", "Most confident half"],
         calibration,
     )
+    show_sub_scores()
+    show_repairs()
 
 
 if __name__ == "__main__":

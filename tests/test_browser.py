@@ -60,7 +60,11 @@ def choose(page, label, option):
 
 def click_row(page, row, table=0, height=35):
     grid = page.get_by_test_id("stDataFrame").nth(table)
-    grid.click(position={"x": grid.bounding_box()["width"] / 2, "y": 35 + height * (row + 0.5)})
+    position = {"x": grid.bounding_box()["width"] / 2, "y": 35 + height * (row + 0.5)}
+    # The grid is a canvas, and takes a click only on a cell that it has seen the pointer reach.
+    grid.hover(position=position)
+    page.wait_for_timeout(300)
+    grid.click(position=position, delay=80)
     settle(page)
 
 

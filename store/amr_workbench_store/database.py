@@ -41,7 +41,7 @@ class Database:
 
     def _connect(self) -> sqlite3.Connection:
         # The driver's own BEGIN would come too late, and not at all before a schema change.
-        connection = sqlite3.connect(self.path, BUSY_SECONDS, isolation_level=None)
+        connection = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)
         connection.create_function("casefold", 1, _casefold, deterministic=True)
         return connection
 

@@ -56,7 +56,8 @@ def agreement_map(names: Sequence[str], agreement: Sequence[Sequence[float | Non
             ["" if value is None else f"{100 * value:.1f}" for value in row] for row in agreement
         ],
         texttemplate="%{text}",
-        colorscale=[[0, "#dce9fb"], [1, "#1f5fbf"]],
+        colorscale=[[0, "#f1f6fd"], [1, "#4f94f5"]],
+        textfont={"color": "#10182a", "size": 13},
         zmin=min(50, *(100 * value for row in agreement for value in row if value is not None), 50),
         zmax=100,
         showscale=False,

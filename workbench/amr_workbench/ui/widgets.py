@@ -12,6 +12,8 @@ from amr_workbench.jobs.parallel import Progress
 
 Tone = Literal["info", "success", "warning", "error"]
 
+# Pinned columns keep their width, and leave the rest to the long ones.
+_NARROW_COLUMNS = ("#", "System", "File", "Line")
 _USUAL_WIDTH, _PAGE_MARGINS = 1366, 64
 _WATCH_WIDTH = """
 export default function ({ data, setStateValue }) {
@@ -82,7 +84,7 @@ def table(header: Sequence[str], rows: Sequence[Sequence[object]], **options: An
     styles = options.pop("columns", {})
     config = {
         str(number): styles.get(number)
-        or st.column_config.Column(name, pinned=name in ("#", "System"))
+        or st.column_config.Column(name, pinned=name in _NARROW_COLUMNS)
         for number, name in enumerate(header)
     }
     if colours := options.pop("colours", None):

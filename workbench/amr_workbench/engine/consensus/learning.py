@@ -22,7 +22,7 @@ Flags = NDArray[np.bool_]
 
 # The regression starts from the default log-odds and a constant. Scaling these two up spares them
 # most of the penalty, which holds every other coefficient near zero until gold moves it.
-_PRIOR_SCALE, _CONSTANT_SCALE, _INVERSE_PENALTY = 3.0, 10.0, 0.1
+_PRIOR_SCALE, _CONSTANT_SCALE, _LABEL_WEIGHT = 3.0, 10.0, 0.1
 # Labels of either kind that learning needs, and the trees.
 _FEWEST_LABELS, _FEWEST_LABELS_FOR_TREES = 10, 100
 _INNER_FOLDS = 3
@@ -133,10 +133,9 @@ def _fit(model: Model, features: Floats, labels: Flags, *, with_trees: bool) -> 
     prior[: len(DEFAULT_COEFFICIENTS)] = list(DEFAULT_COEFFICIENTS.values())
     basis = np.column_stack([_PRIOR_SCALE * prior, np.eye(len(prior))])
     basis[0, 1] = _CONSTANT_SCALE
-    regression = LogisticRegression(
-        C=_INVERSE_PENALTY, fit_intercept=False, solver="newton-cholesky"
-    )
-    coefficients = basis @ regression.fit(features @ basis, labels).coef_[0]
+    regression = LogisticRegression(fit_intercept=False, solver="newton-cholesky")
+    regression.fit(features @ basis, labels, sample_weight=np.full(len(labels), _LABEL_WEIGHT))
+    coefficients = basis @ regression.coef_[0]
     model = replace(model, coefficients=np.round(coefficients, 4).tolist())
     if not with_trees:
         return model

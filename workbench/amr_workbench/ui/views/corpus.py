@@ -5,7 +5,7 @@ import streamlit as st
 from amr_workbench.figures.charts import agreement_map, score_bars
 from amr_workbench.ui import links
 from amr_workbench.ui.views import analysis, running, search
-from amr_workbench.ui.widgets import chart, notice, paragraph, pickable_table, title
+from amr_workbench.ui.widgets import chart, notice, page_width, paragraph, pickable_table, title
 from amr_workbench.workspace.overview import CorpusInfo, RunInfo
 from amr_workbench.workspace.workspace import Workspace
 from amr_workbench_store.runs import Order
@@ -141,6 +141,9 @@ def _sentence_list(workspace: Workspace, info: CorpusInfo, text: str, order: Ord
     ]
     config = st.column_config
     styles = {
+        "Sentence": config.Column(
+            "Sentence", width=max(page_width() - 280 - 100 * len(figures), 400)
+        ),
         "Agreement": config.ProgressColumn(
             "Agreement", width=130, format="%.1f", min_value=0, max_value=100
         ),

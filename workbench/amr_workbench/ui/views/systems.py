@@ -24,7 +24,8 @@ def show(workspace: Workspace, info: CorpusInfo) -> None:
                 renames = st.form_submit_button("Save the name")
             is_gold = system == info.gold
             marks = row.button("Make it a parser" if is_gold else "Mark as gold")
-            with row.popover("Remove"):
+            # Keyed, so that it closes instead of offering the next system to a second click.
+            with row.popover("Remove", key=f"remove-{info.name}-{system}"):
                 paragraph(f"This removes the graphs of {system}. Runs and reviews stay.")
                 removes = st.button("Remove the system")
             if renames:
@@ -36,7 +37,7 @@ def show(workspace: Workspace, info: CorpusInfo) -> None:
             if renames or marks or removes:
                 st.rerun()
         row.space("stretch")
-        with row.popover("Remove the corpus"):
+        with row.popover("Remove the corpus", key=f"remove-{info.name}"):
             paragraph(
                 f"This removes {info.name} with all its graphs, runs and {info.reviews:,} reviews."
             )

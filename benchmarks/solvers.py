@@ -68,7 +68,7 @@ def plot(figures: dict[tuple[str, str], list[tuple[int, float, float]]]) -> None
         bottom.semilogx(sizes, peaks, **style)
         top.set(title=shape, ylabel="Seconds a pair")
         bottom.set(xlabel="Nodes", ylabel="Peak MB of the process", ylim=(0, 300))
-    axes[0, 0].legend()
+    axes[0, 1].legend(loc="upper left")
     figure.savefig(ROOT / "docs" / "images" / "solvers.png", dpi=90)
 
 

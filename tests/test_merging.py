@@ -70,6 +70,13 @@ def test_the_sample_ensemble_beats_every_parser(method):
     assert workbench.score(merged.graphs, SAMPLE_GOLD).f1 > best + 0.01
 
 
+def test_votes_come_back_whole_from_worker_processes(tmp_path):
+    imitation_files(tmp_path, 1_500)
+    alone, shared = (workbench.ensemble(tmp_path.glob("*.amr"), workers=n) for n in (1, 2))
+    assert alone.graphs == shared.graphs
+    assert alone.sentences[-1].winner.table() == shared.sentences[-1].winner.table()
+
+
 def test_the_example_of_the_paper():
     wrong = "(w / want-01 :ARG1 (a / and :op1 (m / money) :op2 (f / face)))"
     right = "(x / want-01 :ARG1 (c / contrast-01 :ARG1 (y / money) :ARG2 (z / face)))"

@@ -157,6 +157,17 @@ def test_a_stored_corpus_compares_like_its_files(sample):
     assert sample.stats("sample").systems["gold"] == workbench.stats([SAMPLE_GOLD]).systems["gold"]
 
 
+def test_every_route_scores_placeholders_and_gaps_alike(workspace):
+    parsers = dict.fromkeys("pq", entry("(a /", id="a") + entry(id="b"))
+    gold = entry(id="a") + entry(id="b") + entry(id="c")
+    expected = workbench.score(workbench.ensemble(parsers).graphs, gold).as_tuple()
+    workspace.import_files("c", parsers, gold)
+    compared = workbench.compare(parsers, gold, ensembles=True).systems[2]
+    assert workspace.run("c").score.as_tuple() == expected
+    assert compared.scores["smatch"].counts.as_tuple() == expected
+    assert [graph.id for graph in exported(workspace, "c")] == ["a", "b"]
+
+
 def test_several_users_at_once(sample, launch):
     importing = launch("import", "other", *SAMPLE_PARSERS, "--db", sample.path)
 

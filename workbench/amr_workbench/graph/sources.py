@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 GraphLike: TypeAlias = "str | Amr | penman.Graph | penman.Tree | MultiDiGraph"
 Source: TypeAlias = "os.PathLike[str] | GraphLike | Iterable[GraphLike | Entry | Problem | None]"
-Sources: TypeAlias = "Mapping[str, Source] | Sequence[Source]"
+Sources: TypeAlias = "Mapping[str, Source] | Iterable[Source]"
 
 
 @dataclass(frozen=True)
@@ -81,11 +81,11 @@ def as_graph(graph: GraphLike) -> Amr:
 
 def named(sources: Sources) -> dict[str, Source]:
     """Each source under its parser's name: a file's stem, with its folder where stems collide."""
-    if isinstance(sources, str | os.PathLike) or _is_one_graph(sources):
+    if isinstance(sources, str | os.PathLike | Corpus) or _is_one_graph(sources):
         sources = [sources]
-    if len(sources) > MAX_PARSERS:
-        raise LimitError(f"there are {len(sources)} inputs; the limit is {MAX_PARSERS}")
     listed = list(sources.values() if isinstance(sources, Mapping) else sources)
+    if len(listed) > MAX_PARSERS:
+        raise LimitError(f"there are {len(listed)} inputs; the limit is {MAX_PARSERS}")
     paths = [path_of(source) for source in listed]
     if paths.count(PIPE) > 1:
         raise WorkbenchError('only one input can be "-"')

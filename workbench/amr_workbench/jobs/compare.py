@@ -18,7 +18,7 @@ from amr_workbench.engine.merging.panel import Panel, Parsers
 from amr_workbench.engine.scoring import compare_graphs
 from amr_workbench.errors import Problem, WorkbenchError
 from amr_workbench.graph.amr import Amr
-from amr_workbench.graph.entries import Row, read_entry
+from amr_workbench.graph.entries import Entry, Row, read_entry
 from amr_workbench.graph.pairing import Pairing
 from amr_workbench.graph.report import Report
 from amr_workbench.graph.sources import Source, Sources, named
@@ -172,25 +172,21 @@ class _Evaluation:
     def _merge(
         self, numbered: list[tuple[int, Row]], systems: list[list[Amr | None]]
     ) -> list[list[Amr | None]]:
-        parsed = [
-            (
-                None,
-                *(
-                    entry and graph and entry._replace(body=graph)
-                    for entry, graph in zip(row[1:], graphs, strict=False)
-                ),
-            )
-            for (_, row), graphs in zip(numbered, zip(*systems, strict=True), strict=True)
+        """Each plan's graphs, as `ensemble` would write them. No entry is parsed again."""
+        rows = [
+            (number, (None, *map(_with_graph, row[1:], graphs)))
+            for (number, row), graphs in zip(numbered, zip(*systems, strict=True), strict=True)
         ]
         merged = []
         for plan in self.plans:
-            tasks = [
-                plan.task(number, row) for (number, _), row in zip(numbered, parsed, strict=True)
-            ]
-            merged.append(
-                [each.graph if each.winner else None for each in plan.merger.merge(tasks)]
-            )
+            results = plan.merger.merge([plan.task(number, row) for number, row in rows])
+            is_covered = (any(plan.merger.voting_entries(row)) for _, row in rows)
+            merged.append([each.graph if next(is_covered) else None for each in results])
         return merged
+
+
+def _with_graph(entry: Entry | None, graph: Amr | None) -> Entry | None:
+    return entry and entry._replace(body=graph or "")
 
 
 def _standings(

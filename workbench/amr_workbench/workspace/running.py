@@ -123,13 +123,14 @@ def _run_chunk(merger: Merger, keyed: list[tuple[int, Task]]) -> list[_Outcome]:
 
 def _assess(merger: Merger, key: int, task: Task, merged: Merged) -> _Outcome:
     count = len(merger.columns)
+    is_covered = any(task.row[:count])
     by_column = dict(zip(merger.columns, merged.panel.graphs, strict=True))
     inputs = [by_column[column] for column in range(count)]
     gold = read_reference(task.row[count]) if len(task.row) > count else None
     pairs = [(a, b) for a, b in combinations(range(count), 2) if inputs[a] and inputs[b]]
     against_gold = [(at, count + 1) for at in range(count + 1) if gold]
     compared = compare_graphs(
-        [*inputs, merged.graph if merged.winner else None, gold], pairs + against_gold, Scoring()
+        [*inputs, merged.graph if is_covered else None, gold], pairs + against_gold, Scoring()
     )
     counts = [each.counts for each in compared]
     agreements = dict(zip(pairs, counts, strict=False))
@@ -137,7 +138,7 @@ def _assess(merger: Merger, key: int, task: Task, merged: Merged) -> _Outcome:
     # Long sentences hold more to mend and to learn from, but take longer to read.
     doubt = (1 - (merged.confidence or agreement or 0)) * log2(2 + len(merged.graph.variables))
     rows = None
-    if any(task.row[:count]):
+    if is_covered:
         text = SourceText(0, "\n".join(merged.graph.comments), format_body(merged.graph), 0)
         rows = graphs.rows_of(to_networkx(merged.graph), text)
     result = runs.Result(agreement, merged.confidence, doubt, None, None)

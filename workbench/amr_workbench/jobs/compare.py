@@ -29,7 +29,14 @@ from amr_workbench.jobs.inputs import (
     referenced_rows,
 )
 from amr_workbench.jobs.parallel import Progress, Runner, row_weight
-from amr_workbench.jobs.planning import Knowledge, Plan, Rows, plan_merge, training_entries
+from amr_workbench.jobs.planning import (
+    Knowledge,
+    Plan,
+    Rows,
+    plan_merge,
+    require_parsers,
+    training_entries,
+)
 from amr_workbench.options import METHODS, Convention, Merging, PairBy, Scoring, Solver
 
 DEFAULT_RESAMPLES = 1_000
@@ -60,8 +67,8 @@ def compare(
     scoring = Scoring(solver, convention, ignore_wiki, seed)
     runner, report = Runner(workers, None, progress), Report(strict)
     sources = named(inputs)
-    if len(sources) < 1 + ensembles:
-        raise WorkbenchError("an ensemble needs the graphs of at least two parsers")
+    if ensembles or not sources:
+        require_parsers(len(sources))
     if not ensembles and (scores or train_gold is not None):
         raise WorkbenchError("known scores and training gold are for --ensembles")
     spools = [open_source("gold", gold, report)]

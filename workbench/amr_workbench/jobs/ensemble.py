@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from amr_workbench.engine.merger import Merged, Merger, Task
 from amr_workbench.engine.merging.panel import Parsers
-from amr_workbench.errors import Problem, WorkbenchError
+from amr_workbench.errors import Problem
 from amr_workbench.graph.amr import Amr
 from amr_workbench.graph.files import check_output, is_stream, write_pieces
 from amr_workbench.graph.pairing import Pairing
@@ -22,7 +22,14 @@ from amr_workbench.graph.writing import format_graph
 from amr_workbench.jobs.inputs import entries_in_column, open_source
 from amr_workbench.jobs.journal import Piece, journal_for
 from amr_workbench.jobs.parallel import Progress, Result, Runner
-from amr_workbench.jobs.planning import Knowledge, Plan, plan_merge, task_weight, training_entries
+from amr_workbench.jobs.planning import (
+    Knowledge,
+    Plan,
+    plan_merge,
+    require_parsers,
+    task_weight,
+    training_entries,
+)
 from amr_workbench.options import VERSION, Merging, Method, PairBy, Solver, check_share
 
 if TYPE_CHECKING:
@@ -95,8 +102,7 @@ def ensemble(
     merging = Merging(method, solver, threshold, seed, pivot)
     runner, report = Runner(workers, scheduler, progress), Report(strict)
     sources = named(inputs)
-    if len(sources) < 2:
-        raise WorkbenchError("an ensemble needs the graphs of at least two parsers")
+    require_parsers(len(sources))
     if save_model or min_confidence:
         merging.require_consensus()
     check_share("min_confidence", min_confidence)

@@ -60,6 +60,11 @@ class Plan:
         return (self.task(number, row) for number, row in enumerate(rows))
 
 
+def require_parsers(count: int) -> None:
+    if count < 2:
+        raise WorkbenchError("an ensemble needs the graphs of at least two parsers")
+
+
 def training_entries(gold: Iterable[tuple[int, Entry]]) -> dict[int, Entry]:
     """The first entry for each row, for as many rows as are trained on."""
     entries: dict[int, Entry] = {}
@@ -90,9 +95,10 @@ def plan_merge(merger: Merger, rows: Rows, knowledge: Knowledge) -> Plan:
     sample = sample or list(islice((p for row in rows if (p := merger.read(row, [])).voters), 1))
     if not sample:
         return Plan(merger)
-    order = _neutral_order(sample)
     if saved:
         order = [merger.parsers.names.index(name) for name in saved.parsers]
+    else:
+        order = _neutral_order(sample)
     merger = replace(merger, columns=tuple(merger.columns[at] for at in order))
     survey = Survey(
         [Panel(merger.parsers, [p.graphs[at] for at in order], p.sentence) for p in sample]

@@ -10,12 +10,13 @@ from typing import IO, Any, NamedTuple
 from amr_workbench.engine.counts import Counts
 from amr_workbench.engine.merger import Merged, Merger, Task
 from amr_workbench.engine.scoring import compare_graphs
-from amr_workbench.errors import Problem, WorkbenchError
+from amr_workbench.errors import Problem
 from amr_workbench.graph.multidigraph import to_networkx
 from amr_workbench.graph.report import Report
 from amr_workbench.graph.writing import format_body
 from amr_workbench.jobs.inputs import read_reference
-from amr_workbench.jobs.parallel import Runner, row_weight
+from amr_workbench.jobs.parallel import Runner
+from amr_workbench.jobs.planning import require_parsers, task_weight
 from amr_workbench.options import Scoring
 from amr_workbench.workspace.corpus import StoredCorpus
 from amr_workbench.workspace.importing import RUN_PREFIX
@@ -47,8 +48,7 @@ class StagedRun:
         report: Report,
     ) -> None:
         voters = settings.voters(corpus)
-        if len(voters) < 2:
-            raise WorkbenchError("an ensemble needs the graphs of at least two parsers")
+        require_parsers(len(voters))
         self.settings, self._stage = settings, stage
         self.inputs = settings.inputs_digest(corpus)
         self.plan = settings.plan(corpus)
@@ -111,7 +111,7 @@ class StagedRun:
 
 
 def _keyed_task_weight(keyed: tuple[int, Task]) -> int:
-    return row_weight(keyed[1].row)
+    return task_weight(keyed[1])
 
 
 def _run_chunk(merger: Merger, keyed: list[tuple[int, Task]]) -> list[_Outcome]:

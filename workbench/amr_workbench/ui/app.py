@@ -6,7 +6,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from amr_workbench.ui import background, links
+from amr_workbench.ui import background, links, navigation, session
+from amr_workbench.ui.address import Page
 from amr_workbench.ui.views import corpus, export, sentence, upload
 from amr_workbench.ui.widgets import explaining_errors, notice
 from amr_workbench.workspace.overview import CorpusInfo
@@ -26,17 +27,14 @@ View = Callable[[Workspace, CorpusInfo], None]
 def show(workspace: Workspace) -> None:
     st.set_page_config("AMR Workbench", _ICON, layout="wide")
     st.html(_STYLE)
-    views = {
-        "sentence": partial(_with_corpus, workspace, sentence.show),
-        "corpus": partial(_with_corpus, workspace, corpus.show),
-        "upload": partial(upload.show, workspace),
-        "export": partial(_with_corpus, workspace, export.show),
-    }
-    st.session_state["pages"] = pages = {
-        name: st.Page(view, title=name.title(), url_path=name, default=name == "sentence")
-        for name, view in views.items()
-    }
-    page = st.navigation(list(pages.values()), position="top")
+    page = navigation.route(
+        {
+            Page.SENTENCE: partial(_with_corpus, workspace, sentence.show),
+            Page.CORPUS: partial(_with_corpus, workspace, corpus.show),
+            Page.UPLOAD: partial(upload.show, workspace),
+            Page.EXPORT: partial(_with_corpus, workspace, export.show),
+        }
+    )
     if leaves := st.session_state.pop("leaves for", None):
         # A callback cannot change the page itself.
         links.open_page(leaves[0], **leaves[1])
@@ -68,7 +66,7 @@ def _with_corpus(workspace: Workspace, view: View) -> None:
 
 
 def _refusal() -> None:
-    if refusal := st.session_state.pop("refusal", None):
+    if refusal := st.session_state.pop("refusal", None) or session.state(session.Refusal).take():
         notice(refusal, "error")
 
 

@@ -19,7 +19,9 @@ Event = dict[str, Any]
 
 @cache
 def _sources(name: str) -> dict[str, Any]:
-    scripts = ((_FOLDER / f"{script}.js").read_text("utf-8") for script in _SCRIPTS[name])
+    scripts = (
+        (_FOLDER / "scripts" / f"{script}.js").read_text("utf-8") for script in _SCRIPTS[name]
+    )
     return {"js": "\n".join(scripts), "css": (_FOLDER / "components.css").read_text("utf-8")}
 
 

@@ -19,6 +19,7 @@ from streamlit import config
 from amr_workbench.errors import WorkbenchError
 from amr_workbench.jobs.ensemble import ensemble
 from amr_workbench.limits import MAX_UPLOAD_BYTES
+from amr_workbench.ui.components import modules
 from amr_workbench.workspace.workspace import Workspace
 
 ADDRESS = "127.0.0.1"
@@ -97,7 +98,9 @@ def serve(
         threading.Thread(target=_get_ready, args=(url if browser else None,), daemon=True).start()
         yield
 
-    app = st.App(page, lifespan=announce, middleware=[Middleware(OwnHostsOnly)])
+    app = st.App(
+        page, lifespan=announce, routes=[modules.route()], middleware=[Middleware(OwnHostsOnly)]
+    )
     with suppress(KeyboardInterrupt):
         app.run(config=_SETTINGS | {"server.port": port})
 

@@ -59,7 +59,10 @@ def test_names_are_only_labels(kind, three, model):
     before = three.export("c").text
     for old, new in (("elm", "oak"), ("alder", "elm")):
         three.rename("c", old, new)
-    assert (three.export("c").text, len(three.describe("c").runs)) == (before, 1)
+    renamed = {"elm": FILES["alder"], "birch": FILES["birch"], "oak": FILES["elm"]}
+    expected = workbench.ensemble(renamed, recipe=three.describe("c").latest_run.recipe).graphs
+    assert three.export("c").text == workbench.write(expected)
+    assert (bodies(expected), len(three.describe("c").runs)) == (bodies(before), 1)
     assert [one_line(three.view("c", n).merged.graph) for n in range(1, 41)] == bodies(before)
     # Other gold makes the run out of date, so that it is made again under the new names.
     three.import_files("c", gold=GOLD[:30], replace=True)
@@ -81,7 +84,7 @@ def test_an_export_never_remakes_a_run_without_one_of_its_settings(options, remo
     three.import_files("c", [FILES["cedar"]])
     if removed:
         three.remove("c", removed)
-        assert len(three.view("c", 1).notes) > 0
+        assert f"{removed} (removed)" in three.view("c", 1).merged.panel.parsers.names
     with pytest.raises(workbench.WorkbenchError, match=f"{cause}.*--run 1"):
         three.export("c")
     assert three.export("c", run=1).text == before

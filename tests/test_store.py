@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
@@ -156,8 +157,10 @@ def test_a_much_used_workspace_keeps_every_graph(used):
         assert [s.name for s in info.systems] + [r.system for r in info.runs] == list(exports)
         for name, text in exports.items():
             now = used.export(corpus, system=name).text
-            assert now.replace("# ::repaired the graph is not valid Penman\n", "") == text
-            for number, graph in enumerate(workbench.read(text), 1):
+            now = now.replace("# ::repaired the graph is not valid Penman\n", "")
+            # The parser elm was renamed oak after these runs, and is credited by that name.
+            assert now == re.sub(r"(?m)(^# ::ensemble-p.*) elm\b", r"\1 oak", text)
+            for number, graph in enumerate(workbench.read(now), 1):
                 stored = used.graph(corpus, name, number)
                 if graph is None or "ensemble-reviewed" not in graph.metadata:
                     assert (stored and workbench.from_networkx(stored)) == graph

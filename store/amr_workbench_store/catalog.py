@@ -1,11 +1,12 @@
-"""Corpora, their sentences, their systems, and each system's entries."""
+"""Corpora, their sentences, their systems, and the editions that hold each system's graphs."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable
 from itertools import count
 from typing import Literal, NamedTuple
 
-from sqlalchemy import Connection, delete, exists, func, insert, select, update
+from sqlalchemy import Connection, delete, func, insert, select, update
 
 from amr_workbench_store import schema
 from amr_workbench_store.graphs import insert_rows, next_id
@@ -13,19 +14,44 @@ from amr_workbench_store.graphs import insert_rows, next_id
 Kind = Literal["parser", "gold", "ensemble"]
 
 
+class Contents(NamedTuple):
+    """What is known of an edition's graphs before they are stored. A run's output has no file."""
+
+    file: str = ""
+    digest: str = ""
+    writes_wiki: bool = False
+    repaired: bool = False
+    unreadable: int = 0
+
+
 class System(NamedTuple):
+    """A system with one of its editions, which the fields from `edition` on describe."""
+
     id: int
-    corpus_id: int
     name: str
     kind: Kind
-    file: str
-    digest: str
-    writes_wiki: bool
-    repaired: bool
-    graphs: int
-    unreadable: int
-    pairing: str
-    is_pinned: bool
+    is_pinned: bool = False
+    edition: int | None = None
+    file: str = ""
+    digest: str = ""
+    writes_wiki: bool = False
+    repaired: bool = False
+    unreadable: int = 0
+    graphs: int = 0
+    pairing: str = ""
+
+    @property
+    def contents(self) -> Contents:
+        return Contents(self.file, self.digest, self.writes_wiki, self.repaired, self.unreadable)
+
+    def has_graphs_of(self, other: "System") -> bool:
+        """Whether both have the same graphs for the same sentences, in whichever editions."""
+        ours = (self.digest, self.repaired, self.pairing)
+        return ours == (other.digest, other.repaired, other.pairing)
+
+
+# As `System` has them.
+EDITION_COLUMNS = [column for column in schema.edition.c if column.name != "corpus_id"]
 
 
 class Sentence(NamedTuple):
@@ -52,40 +78,73 @@ def remove_corpus(connection: Connection, corpus: int) -> None:
 
 
 def systems(connection: Connection, corpus: int) -> list[System]:
-    query = select(schema.system).filter_by(corpus_id=corpus).order_by(schema.system.c.id)
+    """Those that have not been removed, each with today's edition. Oldest first."""
+    system = schema.system.c
+    query = (
+        select(system.id, system.name, system.kind, system.is_pinned, *EDITION_COLUMNS)
+        .join_from(schema.system, schema.edition)
+        .where(system.corpus_id == corpus)
+        .order_by(system.id)
+    )
     return list(map(System._make, connection.execute(query)))
 
 
+def names(connection: Connection, corpus: int) -> dict[int, str]:
+    """By id, what to call each system that the corpus has ever had.
+
+    A removed one keeps its last name, and is marked only where another has that name too.
+    """
+    rows = connection.execute(select(schema.system).filter_by(corpus_id=corpus)).all()
+    bearers = Counter(row.name for row in rows)
+    found = {}
+    for row in rows:
+        is_mistakable = row.edition_id is None and bearers[row.name] > 1
+        found[row.id] = f"{row.name} (removed)" if is_mistakable else row.name
+    return found
+
+
 def add_system(connection: Connection, corpus: int, name: str, kind: Kind) -> int:
-    """An empty system; `update_system` describes it once its graphs are in."""
-    blank = System(0, corpus, name, kind, "", "", False, False, 0, 0, "", False)._asdict() | {
-        "id": None
-    }
-    return connection.execute(insert(schema.system).values(blank)).lastrowid
+    """A system without graphs. `add_edition` gives it some."""
+    values = {"corpus_id": corpus, "name": name, "kind": kind, "is_pinned": False}
+    return connection.execute(insert(schema.system).values(values)).lastrowid
 
 
 def update_system(connection: Connection, system: int, **values: object) -> None:
     connection.execute(update(schema.system).filter_by(id=system).values(values))
 
 
-def entries(connection: Connection, system: int, **equal: int) -> dict[int, int]:
-    """Graph ids by sentence id, in the system's own order. `equal` may name a `sentence_id`."""
+def remove_system(connection: Connection, system: System) -> None:
+    """Removing the output of a run removes the run. The next sweep deletes what nothing needs."""
+    if system.kind == "ensemble":
+        connection.execute(delete(schema.system).filter_by(id=system.id))
+    else:
+        update_system(connection, system.id, edition_id=None)
+
+
+def add_edition(
+    connection: Connection, corpus: int, system: int, contents: Contents, graphs: dict[int, int]
+) -> None:
+    """Gives a system new graphs: their ids by sentence id, in the system's own order."""
+    pairing = hashlib.sha256(ascii(list(graphs)).encode()).hexdigest()
+    values = contents._asdict() | {"corpus_id": corpus, "graphs": len(graphs), "pairing": pairing}
+    edition = connection.execute(insert(schema.edition).values(values)).lastrowid
+    rows = [(edition, place, *ids) for place, ids in enumerate(graphs.items())]
+    insert_rows(connection, schema.entry, rows)
+    update_system(connection, system, edition_id=edition)
+
+
+def entries(connection: Connection, edition: int | None) -> dict[int, int]:
+    """Graph ids by sentence id, in the edition's own order."""
     entry = schema.entry.c
-    query = select(entry.sentence_id, entry.graph_id).filter_by(system_id=system, **equal)
+    query = select(entry.sentence_id, entry.graph_id).filter_by(edition_id=edition)
     return {row[0]: row[1] for row in connection.execute(query.order_by(entry.place))}
 
 
-def set_entries(
-    connection: Connection, system: int, sentences: list[int], graphs: Iterable[int]
-) -> None:
-    connection.execute(delete(schema.entry).filter_by(system_id=system))
-    rows = [(system, at, *ids) for at, ids in enumerate(zip(sentences, graphs, strict=True))]
-    insert_rows(connection, schema.entry, rows)
-    update_system(connection, system, pairing=hashlib.sha256(ascii(sentences).encode()).hexdigest())
-
-
-def remove_system(connection: Connection, system: int) -> None:
-    connection.execute(delete(schema.system).filter_by(id=system))
+def entries_of_sentence(connection: Connection, sentence: int) -> dict[int | None, int]:
+    """Graph ids by edition."""
+    entry = schema.entry.c
+    query = select(entry.edition_id, entry.graph_id).filter_by(sentence_id=sentence)
+    return {row[0]: row[1] for row in connection.execute(query)}
 
 
 def sentence_count(connection: Connection, corpus: int) -> int:
@@ -132,15 +191,3 @@ def set_sentences(
         )
     insert_rows(connection, schema.sentence, [row for row in rows if row.id not in known])
     return ids
-
-
-def drop_unused_sentences(connection: Connection, corpus: int) -> None:
-    """Those that have left the corpus, and that no run or decision holds."""
-    sentence = schema.sentence.c
-    unused = [
-        ~exists().where(t.c.sentence_id == sentence.id)
-        for t in (schema.entry, schema.review, schema.ruling)
-    ]
-    connection.execute(
-        delete(schema.sentence).filter_by(corpus_id=corpus, position=None).where(*unused)
-    )

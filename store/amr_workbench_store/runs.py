@@ -1,11 +1,13 @@
 """Ensemble runs, and their figures for each sentence."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, exists, func, insert, select
 
 from amr_workbench_store import schema
+from amr_workbench_store.catalog import EDITION_COLUMNS, System
 from amr_workbench_store.graphs import insert_rows
 
 # What sentences can be listed by. With a minus, the highest come first.
@@ -49,6 +51,27 @@ def now() -> str:
 def add_run(connection: Connection, system: int, **values: object) -> int:
     statement = insert(schema.run).values(system_id=system, created=now(), **values)
     return connection.execute(statement).lastrowid
+
+
+def add_inputs(connection: Connection, run: int, systems: Iterable[System]) -> None:
+    """Keeps these editions for as long as the run lives."""
+    rows = [(run, system.id, system.kind, system.edition) for system in systems]
+    insert_rows(connection, schema.run_input, rows)
+
+
+def inputs(connection: Connection, corpus: int) -> dict[int, list[System]]:
+    """By run, the systems that it read: under today's names, but otherwise as they were."""
+    system, read = schema.system.c, schema.run_input.c
+    query = (
+        select(read.run_id, system.id, system.name, read.kind, system.is_pinned, *EDITION_COLUMNS)
+        .join_from(schema.run_input, schema.system)
+        .join(schema.edition, schema.edition.c.id == read.edition_id)
+        .where(system.corpus_id == corpus)
+    )
+    found: dict[int, list[System]] = {}
+    for run, *fields in connection.execute(query):
+        found.setdefault(run, []).append(System._make(fields))
+    return found
 
 
 def add_results(connection: Connection, run: int, results: dict[int, Result]) -> None:

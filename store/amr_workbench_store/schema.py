@@ -11,7 +11,7 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
-    UniqueConstraint,
+    text,
 )
 
 metadata = MetaData(
@@ -55,8 +55,26 @@ sentence = Table(
     sqlite_autoincrement=True,
 )
 
-# A parser, the gold, or the output of a run. `pairing` is a digest of its entries' sentences. A
-# system that `is_pinned` keeps them when other files arrive.
+# The graphs that a system had at one time, each with its sentence. An edition never changes, and
+# lives as long as a system or a run names it. `digest` is of its text, and `pairing` of its
+# entries' sentences.
+edition = Table(
+    "edition",
+    metadata,
+    _key(),
+    _part_of("corpus"),
+    Column("file", Text, nullable=False),
+    Column("digest", Text, nullable=False),
+    Column("writes_wiki", Boolean, nullable=False),
+    Column("repaired", Boolean, nullable=False),
+    Column("unreadable", Integer, nullable=False),
+    Column("graphs", Integer, nullable=False),
+    Column("pairing", Text, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+# A parser, the gold, or the output of a run. One that `is_pinned` keeps its pairing when other
+# files arrive. One without an edition was removed, and stays to lend its name to runs and reviews.
 system = Table(
     "system",
     metadata,
@@ -64,15 +82,9 @@ system = Table(
     _part_of("corpus"),
     Column("name", Text, nullable=False),
     Column("kind", Text, nullable=False),
-    Column("file", Text, nullable=False),
-    Column("digest", Text, nullable=False),
-    Column("writes_wiki", Boolean, nullable=False),
-    Column("repaired", Boolean, nullable=False),
-    Column("graphs", Integer, nullable=False),
-    Column("unreadable", Integer, nullable=False),
-    Column("pairing", Text, nullable=False),
     Column("is_pinned", Boolean, nullable=False),
-    UniqueConstraint("corpus_id", "name"),
+    Column("edition_id", Integer, ForeignKey("edition.id")),
+    Index(None, "corpus_id", "name", unique=True, sqlite_where=text("edition_id NOT NULL")),
     sqlite_autoincrement=True,
 )
 
@@ -94,11 +106,11 @@ graph = Table(
     sqlite_autoincrement=True,
 )
 
-# A graph is part of the workspace once an entry names it. `place` is its order in its system.
+# A graph is part of the workspace once an entry names it. `place` is its order in its edition.
 entry = Table(
     "entry",
     metadata,
-    _part_of("system", primary_key=True),
+    _part_of("edition", primary_key=True),
     Column("place", Integer, primary_key=True),
     _part_of("sentence", index=True),
     _part_of("graph", index=True),
@@ -148,6 +160,17 @@ run = Table(
     Column("learned", JSON, nullable=False),
     Column("version", Integer, nullable=False),
     sqlite_autoincrement=True,
+)
+
+# The edition of each system that a run read. `kind` is what the system was at the time.
+run_input = Table(
+    "run_input",
+    metadata,
+    _part_of("run", primary_key=True),
+    _part_of("system", primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("edition_id", Integer, ForeignKey("edition.id"), nullable=False),
+    sqlite_with_rowid=False,
 )
 
 result = Table(

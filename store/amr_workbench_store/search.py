@@ -31,7 +31,7 @@ _ANY = ("*", ":*")
 class Hit(NamedTuple):
     """`nodes` names the graph's node for each of the pattern's."""
 
-    system_id: int
+    edition: int
     position: int
     identifier: str | None
     text: str | None
@@ -41,17 +41,17 @@ class Hit(NamedTuple):
 def find(
     connection: Connection,
     pattern: "MultiDiGraph",
-    systems: Sequence[int],
+    editions: Sequence[int],
     without: Sequence[int] = (),
     limit: int | None = None,
 ) -> tuple[int, list[Hit]]:
     """How many graphs match, and the first of them.
 
-    A match in one of the systems `without` rules out its sentence.
+    A match in one of the editions `without` rules out its sentence.
     """
     query = _Query(connection, pattern)
     conditions = [
-        f"g.system_id IN ({integers(systems)})",
+        f"g.edition_id IN ({integers(editions)})",
         "position NOT NULL",
         *query.shortlist,
         f"EXISTS ({query.select('1', 'g')})",
@@ -59,7 +59,7 @@ def find(
     if without:
         conditions.append(
             f"""NOT EXISTS (SELECT 1 FROM entry h WHERE h.sentence_id = g.sentence_id
-                AND h.system_id IN ({integers(without)}) AND EXISTS ({query.select("1", "h")}))"""
+                AND h.edition_id IN ({integers(without)}) AND EXISTS ({query.select("1", "h")}))"""
         )
     names = ", ".join(
         f"(SELECT name FROM node WHERE graph_id = g.graph_id AND number = {number})"
@@ -67,12 +67,13 @@ def find(
     )
     statement = f"""
         WITH found AS (
-            SELECT graph_id, system_id, position, identifier, text FROM entry g
+            SELECT graph_id, edition_id, position, identifier, text,
+                   (SELECT id FROM system WHERE edition_id = g.edition_id) AS rank FROM entry g
             CROSS JOIN sentence s ON s.id = g.sentence_id WHERE {" AND ".join(conditions)})
-        SELECT (SELECT count(*) FROM found), system_id, position, identifier, text,
+        SELECT (SELECT count(*) FROM found), edition_id, position, identifier, text,
                ({query.select(f"json_array({names})", "g")} LIMIT 1)
-        FROM (SELECT * FROM found ORDER BY position, system_id LIMIT :limit) g
-        ORDER BY position, system_id"""
+        FROM (SELECT * FROM found ORDER BY position, rank LIMIT :limit) g
+        ORDER BY position, rank"""
     with _step_limit(connection):
         values = query.values | {"limit": -1 if limit is None else limit}
         rows = connection.exec_driver_sql(statement, values).all()

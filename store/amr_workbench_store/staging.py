@@ -1,6 +1,7 @@
 """Adds and deletes graphs in short transactions, so that no large job keeps other writers out.
 
-A staged graph is invisible until an entry names it, and one that no entry names is swept away.
+A staged graph is invisible until an entry names it. An edition that no system or run names is swept
+away, and so are the graphs and sentences that only it had.
 """
 
 import time
@@ -15,6 +16,17 @@ from amr_workbench_store.graphs import GraphRows, add_graphs, integers
 _VALUES_A_WRITE, _GRAPHS_A_DELETE, _PAGES_A_VACUUM = 700_000, 2_000, 10_000
 # A waiting writer tries again every tenth of a second, and must find the lock free.
 _PAUSE_SECONDS = 0.03
+
+_NEEDED_EDITIONS = """SELECT edition_id FROM system WHERE edition_id NOT NULL
+                      UNION SELECT edition_id FROM run_input"""
+_UNNEEDED_EDITIONS = f"SELECT id FROM edition WHERE id NOT IN ({_NEEDED_EDITIONS})"
+_UNNEEDED_GRAPHS = f"""SELECT id FROM graph WHERE id NOT IN
+                       (SELECT graph_id FROM entry WHERE edition_id IN ({_NEEDED_EDITIONS}))"""
+_DROP_UNNEEDED_SENTENCES = """
+    DELETE FROM sentence WHERE position IS NULL
+    AND NOT EXISTS (SELECT 1 FROM entry WHERE sentence_id = sentence.id)
+    AND NOT EXISTS (SELECT 1 FROM review WHERE sentence_id = sentence.id)
+    AND NOT EXISTS (SELECT 1 FROM ruling WHERE sentence_id = sentence.id)"""
 
 
 def stage(database: Database, graphs: Iterable[GraphRows]) -> list[int]:
@@ -47,14 +59,20 @@ def staging(database: Database) -> Iterator[None]:
 
 
 def sweep(database: Database) -> None:
-    """Gives the space of unnamed graphs back to the disk. If it cannot now, a later sweep will."""
+    """Gives the space of what nothing needs back to the disk. If it cannot, a later sweep will."""
     with suppress(StoreError):
+        # Only a job at work could name any of these again, and the lock shows that there is none.
         with database.sole_lock(patience=0), database.reading() as connection:
-            query = "SELECT id FROM graph WHERE id NOT IN (SELECT graph_id FROM entry)"
-            unnamed = connection.exec_driver_sql(query).scalars().all()
-        for start in range(0, len(unnamed), _GRAPHS_A_DELETE):
+            editions = connection.exec_driver_sql(_UNNEEDED_EDITIONS).scalars().all()
+            graphs = connection.exec_driver_sql(_UNNEEDED_GRAPHS).scalars().all()
+        for edition in editions:
             with database.writing() as connection:
-                doomed = integers(unnamed[start : start + _GRAPHS_A_DELETE])
+                connection.exec_driver_sql("DELETE FROM edition WHERE id = ?", (edition,))
+                connection.exec_driver_sql(_DROP_UNNEEDED_SENTENCES)
+            time.sleep(_PAUSE_SECONDS)
+        for start in range(0, len(graphs), _GRAPHS_A_DELETE):
+            with database.writing() as connection:
+                doomed = integers(graphs[start : start + _GRAPHS_A_DELETE])
                 connection.exec_driver_sql(f"DELETE FROM graph WHERE id IN ({doomed})")
             time.sleep(_PAUSE_SECONDS)
         while database.give_back(_PAGES_A_VACUUM):

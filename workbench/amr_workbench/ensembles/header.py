@@ -1,5 +1,6 @@
 """The metadata of a merged graph."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from amr_workbench.graph.metadata import OWN_PREFIX, fields, format_metadata
@@ -50,9 +51,40 @@ def merged_comments(
 
 
 def own_comments(added: Mapping[str, object]) -> tuple[str, ...]:
-    return format_metadata(
-        {OWN_PREFIX + key: " ".join(str(v).replace("::", ":").split()) for key, v in added.items()}
-    )
+    return format_metadata({OWN_PREFIX + key: _as_value(value) for key, value in added.items()})
+
+
+def _as_value(value: object) -> str:
+    return " ".join(str(value).replace("::", ":").split())
+
+
+class Credits:
+    """Puts today's names into the lines of a merged graph that name its parsers.
+
+    Args:
+        names: Today's name of every parser of the ensemble, by the name that it had.
+        is_sorted: Whether the method lists its parsers by name, and not in their order.
+    """
+
+    def __init__(self, names: Mapping[str, str], *, is_sorted: bool) -> None:
+        self._names = {_as_value(then): now for then, now in names.items()}
+        self._is_sorted = is_sorted
+        # A name may hold a comma itself, so a list is read by its names, the longest first.
+        known = "|".join(map(re.escape, sorted(self._names, key=len, reverse=True)))
+        self._listed = re.compile(f"({known})(?:, |$)")
+
+    def renamed(self, comments: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(map(self._renamed_line, comments))
+
+    def _renamed_line(self, line: str) -> str:
+        for key in ("parsers", "pivot"):
+            start = f"# ::{OWN_PREFIX}{key} "
+            if line.startswith(start):
+                names = [self._names[then] for then in self._listed.findall(line, len(start))]
+                if key == "parsers" and self._is_sorted:
+                    names.sort()
+                return start + _as_value(", ".join(names))
+        return line
 
 
 def _one_line(found: list[tuple[str, str]]) -> str:

@@ -11,7 +11,7 @@ from amr_workbench.alignment.solvers import WORK_CAP, Alignment, align_all, coun
 from amr_workbench.corpus.rows import Named, Row
 from amr_workbench.corpus.sentences import sentence_key
 from amr_workbench.errors import LimitError, Problem
-from amr_workbench.graph.amr import Amr
+from amr_workbench.graph.amr import CONSTANT, Amr
 from amr_workbench.graph.triples import Triples, is_wiki, triples_of
 from amr_workbench.limits import MAX_MERGED_NODES
 from amr_workbench.notation.entries import Entry, identify, read_entry
@@ -106,11 +106,7 @@ class Panel:
         yield _digest(sorted((graph.concepts, graph.branches) for graph in self.graphs if graph))
 
     def digest_of(self, parser: int) -> str:
-        """What a graph is known by, whoever wrote it and whatever its variables."""
-        graph = self.graph(parser)
-        return _digest(
-            (graph.concepts, [(p, role, c, t * (c < 0)) for p, role, c, t in graph.branches])
-        )
+        return graph_digest(self.graph(parser))
 
     def electorate(self, label: str) -> int:
         """The parsers that have a say on a label."""
@@ -136,6 +132,15 @@ class Panel:
         return sum([2 * n / (own + size) for n, size in zip(matched, sizes, strict=True)]) / len(
             sizes
         )
+
+
+def graph_digest(graph: Amr) -> str:
+    """What a graph is known by, whoever wrote it and whatever its variables."""
+    branches = [
+        (parent, role, child, token if child == CONSTANT else "")
+        for parent, role, child, token in graph.branches
+    ]
+    return _digest((graph.concepts, branches))
 
 
 def _digest(value: object) -> str:

@@ -101,7 +101,7 @@ class Vote(ABC):
 
     def gain(self, triple: Triple) -> float:
         """What keeping a triple is worth, should the graph have to be decoded again."""
-        share = self.tally.voters[triple].bit_count() / len(self.tally.slots)
+        share = self.tally.voters[triple].bit_count() / max(len(self.tally.slots), 1)
         return (share - 2 * (triple not in self.kept) + 1 / 2) / 4
 
     @property

@@ -16,7 +16,7 @@ from amr_workbench.notation.entries import identify
 from amr_workbench.options import PairBy
 from amr_workbench.workspace.corpus import StoredCorpus
 from amr_workbench_store import catalog
-from amr_workbench_store.catalog import System
+from amr_workbench_store.catalog import Contents, System
 
 
 class Member(NamedTuple):
@@ -25,6 +25,14 @@ class Member(NamedTuple):
     spool: Spool
     system: System | None
     is_incoming: bool = False
+
+
+class Staged(NamedTuple):
+    """The graphs of an incoming file, in its order, and the system that is to have them."""
+
+    system: int
+    contents: Contents
+    graphs: list[int]
 
 
 class Arrangement:
@@ -123,8 +131,8 @@ class Arrangement:
         pairs = zip(self.rows_of(member), self.before[member], strict=False)
         return sum(ids[row] != key for row, key in pairs)
 
-    def store(self, corpus: StoredCorpus, incoming: Mapping[int, tuple[int, list[int]]]) -> None:
-        """`incoming` has the system and the graphs of each member that is new."""
+    def store(self, corpus: StoredCorpus, incoming: Mapping[int, Staged]) -> None:
+        """Gives a new edition to each member that is `incoming`, or whose pairing has changed."""
         connection, ids = corpus.connection, self.sentence_ids(corpus)
         wanted = [(key, *header) for key, header in zip(ids, self._headers, strict=True)]
         # A sentence with a decision holds the user's own work, and stays even when no file has it.
@@ -133,15 +141,16 @@ class Arrangement:
         stored = catalog.set_sentences(connection, corpus.id, wanted)
         for at, member in enumerate(self.members):
             sentences = [stored[row] for row in self.rows_of(at)]
-            system, graphs = incoming.get(at) or (
-                member.system.id if member.system else 0,
-                self.before[at].values(),
-            )
-            if at in incoming or sentences != list(self.before[at]):
-                catalog.set_entries(connection, system, sentences, graphs)
-            if at in incoming or self._pins:
-                catalog.update_system(connection, system, is_pinned=self._pins)
-        catalog.drop_unused_sentences(connection, corpus.id)
+            if member.system and not member.is_incoming:
+                graphs = list(self.before[at].values())
+                staged = Staged(member.system.id, member.system.contents, graphs)
+            else:
+                staged = incoming[at]
+            if member.is_incoming or sentences != list(self.before[at]):
+                paired = dict(zip(sentences, staged.graphs, strict=True))
+                catalog.add_edition(connection, corpus.id, staged.system, staged.contents, paired)
+            if member.is_incoming or self._pins:
+                catalog.update_system(connection, staged.system, is_pinned=self._pins)
 
 
 _WAYS_TO_RECOGNISE: tuple[Callable[[Header], object], ...] = (

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import compress, islice
+from typing import NamedTuple
 
 from sqlalchemy import Connection
 
@@ -10,12 +11,15 @@ from amr_workbench.corpus.pairing import Entries
 from amr_workbench.corpus.report import Report
 from amr_workbench.corpus.spool import Spool
 from amr_workbench.corpus.stale_headers import without_stale_headers
+from amr_workbench.ensembles.header import Credits
+from amr_workbench.ensembles.methods import PROCEDURES
 from amr_workbench.ensembles.recipe import Recipe
 from amr_workbench.errors import Problem, WorkbenchError
 from amr_workbench.graph.metadata import format_metadata
 from amr_workbench.graph.stored import StoredGraph, nodes_and_edges
 from amr_workbench.notation.entries import Entry, graph_of
 from amr_workbench.options import TRAINING_SOURCES, TrainOn
+from amr_workbench.workspace.run_inputs import RunInputs
 from amr_workbench_store import catalog, decisions, runs
 from amr_workbench_store.catalog import Sentence, System
 from amr_workbench_store.decisions import Decision
@@ -26,6 +30,13 @@ from amr_workbench_store.schema import review, ruling
 _GRAPHS_A_QUERY = 500
 
 
+class StoredEntry(NamedTuple):
+    """An entry, with its graph's `text` as the file had it. The output of a run has no text."""
+
+    entry: Entry
+    text: str | None
+
+
 class StoredCorpus:
     """A `name` that is not stored gives an empty corpus where `may_be_new` is set."""
 
@@ -34,7 +45,7 @@ class StoredCorpus:
         if name not in known and not may_be_new:
             raise WorkbenchError(f"there is no corpus {name!r}; {_choices(list(known))}")
         self.connection, self.name, self.id = connection, name, known.get(name, 0)
-        self._headers: dict[int, Spool] = {}
+        self._headers: dict[int | None, Spool] = {}
 
     @cached_property
     def systems(self) -> list[System]:
@@ -56,6 +67,18 @@ class StoredCorpus:
     @cached_property
     def runs(self) -> list[Run]:
         return runs.runs(self.connection, self.id)
+
+    @cached_property
+    def names(self) -> dict[int, str]:
+        """By id, of every system that is or was here."""
+        return catalog.names(self.connection, self.id)
+
+    @cached_property
+    def _read_by_run(self) -> dict[int, list[System]]:
+        return runs.inputs(self.connection, self.id)
+
+    def inputs_of(self, run: Run) -> RunInputs:
+        return RunInputs.of(run, self._read_by_run.get(run.id, []), self.inputs)
 
     @cached_property
     def reviews(self) -> dict[int, Decision]:
@@ -123,23 +146,62 @@ class StoredCorpus:
             raise WorkbenchError(f"{self.name} has sentences 1 to {self.size:,}, not {number}")
         return self.sentences(position=number - 1)[0]
 
-    def entry(self, system: System, sentence: int, *, text: bool = False) -> Entry | None:
-        ids = self.graph_ids(system, sentence_id=sentence).values()
-        return next(self.entries(system, ids, graphs=not text, text=text), None)
+    def graph_ids(self, system: System) -> dict[int, int]:
+        """By sentence id, in the system's own order."""
+        return catalog.entries(self.connection, system.edition)
 
-    def graph_ids(self, system: System, **equal: int) -> dict[int, int]:
-        return catalog.entries(self.connection, system.id, **equal)
+    def graph_ids_at(self, systems: Sequence[System], sentence: int) -> list[int | None]:
+        """Of each system's graph for one sentence."""
+        by_edition = catalog.entries_of_sentence(self.connection, sentence)
+        return [by_edition.get(system.edition) for system in systems]
+
+    def entry(self, system: System, sentence: int) -> Entry | None:
+        return next(self.entries(system, self.graph_ids_at([system], sentence)))
+
+    def entries_at(self, systems: Sequence[System], sentence: int) -> list[StoredEntry | None]:
+        """Each system's entry for one sentence."""
+        ids = self.graph_ids_at(systems, sentence)
+        loaded = load_graphs(self.connection, filter(None, ids), with_rows=True, with_text=True)
+        found: list[StoredEntry | None] = []
+        for system, key in zip(systems, ids, strict=True):
+            if key is None:
+                found.append(None)
+            else:
+                head, columns = loaded[key]
+                found.append(StoredEntry(self._entry(system, head, columns), head.text))
+        return found
 
     def entries(
         self, system: System, ids: Iterable[int | None], *, graphs: bool = True, text: bool = False
     ) -> Iterator[Entry | None]:
         """The entries with these graph ids: as `graphs`, as `text`, or else as headers only."""
-        remaining, file = iter(ids), system.file or system.name
+        remaining = iter(ids)
         while batch := list(islice(remaining, _GRAPHS_A_QUERY)):
             found = load_graphs(
                 self.connection, filter(None, batch), with_rows=graphs, with_text=text
             )
-            yield from (_entry(file, *found[key]) if key else None for key in batch)
+            yield from (self._entry(system, *found[key]) if key else None for key in batch)
+
+    def _entry(self, system: System, head: Head, columns: str | None) -> Entry:
+        file = system.file or system.name
+        comments = tuple(head.comments.split("\n")) if head.comments else ()
+        if system.kind == "ensemble" and system.id in self._credits:
+            comments = self._credits[system.id].renamed(comments)
+        fault = Problem(file, head.fault_line, head.fault) if head.fault else None
+        body = StoredGraph(columns) if columns else head.text or ""
+        return Entry(file, head.line, comments, body, head.body_line, fault)
+
+    @cached_property
+    def _credits(self) -> dict[int, Credits]:
+        """For the output of each run whose parsers have had other names."""
+        found = {}
+        for run in self.runs:
+            parsers = run.summary["parsers"].items()
+            names = {then: self.names.get(int(key), then) for key, then in parsers}
+            if any(then != now for then, now in names.items()):
+                learns = PROCEDURES[run.recipe["method"]].learn is not None
+                found[run.system_id] = Credits(names, is_sorted=learns)
+        return found
 
     def let_go(self) -> None:
         """Ends the consistent view, which would make the log grow. Graphs can still be read."""
@@ -151,9 +213,9 @@ class StoredCorpus:
         return "".join(head.text or "" for head, _ in found.values())
 
     def headers(self, system: System) -> Spool:
-        if system.id not in self._headers:
-            self._headers[system.id] = _Headers(self, system)
-        return self._headers[system.id]
+        if system.edition not in self._headers:
+            self._headers[system.edition] = _Headers(self, system)
+        return self._headers[system.edition]
 
     def row(self, systems: Sequence[System], entries: Entries) -> Entries:
         """Some systems' entries for one sentence, as pairing their files gives them."""
@@ -182,13 +244,6 @@ def _choices(names: Sequence[object]) -> str:
 def header_of(sentence: Sentence) -> tuple[str, ...]:
     known = {"id": sentence.identifier, "snt": sentence.text}
     return format_metadata({key: value for key, value in known.items() if value})
-
-
-def _entry(file: str, head: Head, columns: str | None) -> Entry:
-    comments = tuple(head.comments.split("\n")) if head.comments else ()
-    fault = Problem(file, head.fault_line, head.fault) if head.fault else None
-    body = StoredGraph(columns) if columns else head.text or ""
-    return Entry(file, head.line, comments, body, head.body_line, fault)
 
 
 def rows_to_store(entry: Entry, text: str | None) -> GraphRows:

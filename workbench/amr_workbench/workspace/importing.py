@@ -15,10 +15,10 @@ from amr_workbench.limits import MAX_PARSERS
 from amr_workbench.notation.entries import Entry, parsed
 from amr_workbench.options import PairBy
 from amr_workbench.runtime.parallel import Runner
-from amr_workbench.workspace.arranging import Arrangement, Member
+from amr_workbench.workspace.arranging import Arrangement, Member, Staged
 from amr_workbench.workspace.corpus import StoredCorpus, rows_to_store
 from amr_workbench_store import catalog
-from amr_workbench_store.catalog import System
+from amr_workbench_store.catalog import Contents, System
 from amr_workbench_store.graphs import GraphRows
 
 RUN_PREFIX = "run-"
@@ -255,18 +255,15 @@ class Importer:
         for at, name in self._incoming.items():
             file, old = self._files[name], self._arranged.members[at].system
             system = old.id if old else catalog.add_system(connection, corpus.id, name, file.kind)
-            catalog.update_system(
-                connection,
-                system,
-                kind=file.kind,
+            catalog.update_system(connection, system, kind=file.kind)
+            contents = Contents(
                 file=file.path,
                 digest=file.spool.digest,
                 writes_wiki=file.spool.writes_wiki,
                 repaired=self._repairs[name],
-                graphs=len(file.spool),
                 unreadable=self._unreadable[name],
             )
-            incoming[at] = (system, staged[name])
+            incoming[at] = Staged(system, contents, staged[name])
         self._arranged.store(corpus, incoming)
 
     def result(self, corpus: str) -> Imported:

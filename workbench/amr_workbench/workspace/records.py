@@ -21,9 +21,11 @@ from amr_workbench_store.runs import Run
 
 @dataclass(frozen=True)
 class RunInfo:
-    """`scores` are the parsers' and `score` the ensemble's, where the corpus had gold.
+    """A stored run. `scores` are its parsers' and `score` its own, where the corpus had gold.
 
-    A run `is_current` while its recipe would read the same graphs, paired in the same way.
+    It `is_current` while its `recipe` would read the same graphs, paired in the same way. That
+    recipe names today's parsers, so that it can be run again. Everything else names the parsers as
+    the run read them, such as "bart (as it was)" for one that has been replaced.
     """
 
     id: int
@@ -32,6 +34,7 @@ class RunInfo:
     is_current: bool
     version: int
     recipe: Recipe
+    own_recipe: Recipe
     parsers: list[str]
     scores: dict[str, Counts]
     score: Counts | None
@@ -44,40 +47,40 @@ class RunInfo:
 
     @classmethod
     def of(cls, corpus: StoredCorpus, run: Run, problems: Sequence[Problem] = ()) -> "RunInfo":
-        summary, names = run.summary, names_now(corpus, run)
+        summary, inputs = run.summary, corpus.inputs_of(run)
         model = run.recipe.get("model")
-        recipe = replace(Recipe(**run.recipe), model=model and Model.from_json(model)).renamed(
-            names
-        )
+        by_id = replace(Recipe(**run.recipe), model=model and Model.from_json(model))
+        recipe, names = by_id.renamed(inputs.successors), inputs.names
         parsers, scores = list(names.values()), [Counts(*counts) for counts in summary["scores"]]
         agreement: list[list[float | None]] = [[None] * len(parsers) for _ in parsers]
         for one, other, f1 in summary["agreement"]:
             agreement[one][other] = agreement[other][one] = f1
         return cls(
-            run.id,
-            corpus.output_of(run).name,
-            run.created,
-            inputs_digest(corpus, recipe) == run.inputs,
-            run.version,
-            recipe,
-            parsers,
-            dict(zip(parsers, scores, strict=False)),
-            scores[-1] if scores else None,
-            agreement,
-            [[names[key], *rest] for key, *rest in summary["weights"]],
-            summary["trained_on"],
-            summary["evidence"],
-            problems,
+            id=run.id,
+            system=corpus.output_of(run).name,
+            created=run.created,
+            is_current=inputs_digest(corpus, recipe) == run.inputs,
+            version=run.version,
+            recipe=recipe,
+            own_recipe=replace(by_id.renamed(names), parsers=parsers),
+            parsers=parsers,
+            scores=dict(zip(parsers, scores, strict=False)),
+            score=scores[-1] if scores else None,
+            agreement=agreement,
+            weights=[[names[key], *rest] for key, *rest in summary["weights"]],
+            trained_on=summary["trained_on"],
+            informed_by=summary["evidence"],
+            problems=problems,
         )
 
     @property
     def is_by_earlier_method(self) -> bool:
         return self.version < PROCEDURES[self.recipe.method].version
 
-    @property
-    def own_recipe(self) -> Recipe:
-        """With the parsers that voted, whichever have been added since."""
-        return replace(self.recipe, parsers=self.parsers)
+    def has_learned(self, recipe: Recipe) -> bool:
+        """Whether what this run learned serves a recipe. A threshold changes none of it."""
+        is_alike = replace(recipe, threshold=self.recipe.threshold) == self.own_recipe
+        return is_alike and not self.is_by_earlier_method
 
     @property
     def label(self) -> str:
@@ -85,12 +88,14 @@ class RunInfo:
 
     @property
     def description(self) -> str:
-        return self.recipe.describe(self.parsers)
+        return self.own_recipe.describe(self.parsers)
 
     @property
     def state(self) -> str:
-        earlier = f", by an earlier version of {self.recipe.method}" * self.is_by_earlier_method
-        return ("current" if self.is_current else "out of date") + earlier
+        state = "current" if self.is_current else "out of date"
+        if self.is_by_earlier_method:
+            return f"{state}, by an earlier version of {self.recipe.method}"
+        return state
 
     def as_dict(self) -> dict[str, Any]:
         recipe = self.recipe
@@ -111,18 +116,11 @@ class RunInfo:
         }
 
 
-def names_now(corpus: StoredCorpus, run: Run) -> dict[str, str]:
-    """Of the run's parsers, in order, by id."""
-    now = {str(system.id): system.name for system in corpus.inputs}
-    return {key: now.get(key, f"{then} (removed)") for key, then in run.summary["parsers"].items()}
-
-
 def ids_of(corpus: StoredCorpus) -> dict[str, str]:
     return {system.name: str(system.id) for system in corpus.inputs}
 
 
-def stored_form(corpus: StoredCorpus, recipe: Recipe) -> dict[str, Any]:
-    recipe = recipe.renamed(ids_of(corpus))
+def as_json(recipe: Recipe) -> dict[str, Any]:
     model = {"model": Model.load(recipe.model).to_json()} if recipe.model else {}
     return {"method": recipe.method, **recipe.settings(), **model}
 
@@ -148,8 +146,13 @@ def inputs_digest(corpus: StoredCorpus, recipe: Recipe) -> str:
         [(s.id, s.digest, s.repaired, s.pairing) for s in systems if s]
         for systems in (corpus.voting(recipe), [corpus.gold])
     )
-    reviews = [r.id for r in corpus.reviews.values()] if "reviews" in recipe.train_on else []
-    read: tuple[object, ...] = (parsers, gold, sorted(reviews))
-    if "rulings" in recipe.train_on:
-        read += (sorted(each.id for own in corpus.rulings.values() for each in own),)
+    read = (parsers, gold, *decisions_read(corpus, recipe))
     return hashlib.sha256(ascii(read).encode()).hexdigest()
+
+
+def decisions_read(corpus: StoredCorpus, recipe: Recipe) -> list[list[int]]:
+    """The ids of the reviews that a recipe learns from; and of the rulings, if it does."""
+    reviews = [r.id for r in corpus.reviews.values()] if "reviews" in recipe.train_on else []
+    if "rulings" in recipe.train_on:
+        return [sorted(reviews), sorted(r.id for own in corpus.rulings.values() for r in own)]
+    return [sorted(reviews)]

@@ -23,7 +23,7 @@ from amr_workbench.scoring.evaluator import Total, evaluate, summed, totals_of
 from amr_workbench.scoring.evidence import evidence_in
 from amr_workbench.workspace.corpus import StoredCorpus, rows_to_store
 from amr_workbench.workspace.importing import RUN_PREFIX
-from amr_workbench.workspace.records import ids_of, inputs_digest, self_contained, stored_form
+from amr_workbench.workspace.records import as_json, ids_of, inputs_digest, self_contained
 from amr_workbench.workspace.rows import StoredRows
 from amr_workbench_store import catalog, runs
 from amr_workbench_store.graphs import GraphRows
@@ -55,11 +55,12 @@ class StagedRun:
         self.fitted = fit(recipe, self._rows)
         report.note(self.fitted.notes)
         self._ids = ids_of(corpus)
+        self._inputs = [*self._rows.systems, *filter(None, [corpus.gold])]
         learned = self.fitted.learned
         self._record = {
             "inputs": inputs_digest(corpus, recipe),
             "version": PROCEDURES[recipe.method].version,
-            "recipe": stored_form(corpus, recipe),
+            "recipe": as_json(recipe.renamed(self._ids)),
             "learned": asdict(learned.renamed(self._ids)) if learned else {},
         }
         self._parts: list[_Part] = []
@@ -82,8 +83,10 @@ class StagedRun:
         }
         system = catalog.add_system(connection, corpus.id, "", "ensemble")
         run = runs.add_run(connection, system, summary=self._summary(totals), **self._record)
-        catalog.update_system(connection, system, name=f"{RUN_PREFIX}{run}", graphs=len(graphs))
-        catalog.set_entries(connection, system, list(results), graphs)
+        catalog.update_system(connection, system, name=f"{RUN_PREFIX}{run}")
+        merged = dict(zip(results, graphs, strict=True))
+        catalog.add_edition(connection, corpus.id, system, catalog.Contents(), merged)
+        runs.add_inputs(connection, run, self._inputs)
         runs.add_results(connection, run, results)
         worths = (each for part in parts for each in part.worths)
         runs.add_questions(connection, run, dict(zip(self._rows.sentences, worths, strict=True)))

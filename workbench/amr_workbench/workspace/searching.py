@@ -40,16 +40,16 @@ def search(
     not_in: Sequence[str] | str,
     limit: int | None,
 ) -> Matches:
-    def ids(names: Sequence[str] | str) -> list[int]:
-        return [corpus.system(name).id for name in ([names] if isinstance(names, str) else names)]
+    def by_edition(names: Sequence[str] | str) -> dict[int, System]:
+        chosen = map(corpus.system, [names] if isinstance(names, str) else names)
+        return {system.edition: system for system in chosen if system.edition}
 
     if limit is not None and not 1 <= limit < 2**63:
         raise WorkbenchError("limit must be at least 1")
     pattern = read_pattern(text)
-    searched = ids(systems) or [system.id for system in corpus.inputs]
-    total, hits = find(corpus.connection, pattern, searched, ids(not_in), limit)
-    excluded = [system for system in corpus.systems if system.id in ids(not_in)]
-    names = {system.id: system.name for system in corpus.systems}
+    searched = by_edition(systems or [system.name for system in corpus.inputs])
+    excluded = by_edition(not_in)
+    total, hits = find(corpus.connection, pattern, list(searched), list(excluded), limit)
     variables = [node for node, data in pattern.nodes(data=True) if "concept" in data]
     return Matches(
         total,
@@ -58,10 +58,10 @@ def search(
                 hit.position + 1,
                 hit.identifier,
                 hit.text,
-                names[hit.system_id],
+                searched[hit.edition].name,
                 {variable: hit.nodes[variable] for variable in variables},
                 list(hit.nodes.values()),
-                [s.name for s in excluded if not _has_graph(corpus, s, hit.position + 1)],
+                [s.name for s in excluded.values() if not _has_graph(corpus, s, hit.position + 1)],
             )
             for hit in hits
         ],
@@ -76,6 +76,5 @@ def _has_graph(corpus: StoredCorpus, system: System, number: int) -> bool:
 def matched_parts(
     corpus: StoredCorpus, text: str, system: str, number: int
 ) -> set[tuple[str, ...]]:
-    graphs = corpus.graph_ids(corpus.system(system), sentence_id=corpus.sentence(number).id)
-    found = (occurrences(corpus.connection, read_pattern(text), key) for key in graphs.values())
-    return next(found, set())
+    [graph] = corpus.graph_ids_at([corpus.system(system)], corpus.sentence(number).id)
+    return occurrences(corpus.connection, read_pattern(text), graph) if graph else set()

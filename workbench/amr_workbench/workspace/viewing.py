@@ -1,15 +1,11 @@
-"""One sentence, merged afresh by any recipe, with all that a viewer shows beside it."""
+"""One sentence, as a run has it or merged afresh by any recipe, with all that a viewer shows."""
 
-import json
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from threading import Lock
 
-from amr_workbench.corpus.rows import Row
-from amr_workbench.ensembles.consensus.fitting import Learned
 from amr_workbench.ensembles.consensus.model import Model
-from amr_workbench.ensembles.fitted import Fitted, Merged, fit
+from amr_workbench.ensembles.fitted import Merged
 from amr_workbench.ensembles.overruling import RuledVote, questions
 from amr_workbench.ensembles.recipe import Recipe
 from amr_workbench.ensembles.rulings import Ruling
@@ -18,16 +14,16 @@ from amr_workbench.errors import Problem
 from amr_workbench.graph.amr import Amr
 from amr_workbench.notation.entries import read_entry
 from amr_workbench.notation.parsing import parse_graph
+from amr_workbench.notation.writing import format_body
+from amr_workbench.options import TrainOn
 from amr_workbench.scoring.evidence import evidence_in
-from amr_workbench.workspace.corpus import StoredCorpus
+from amr_workbench.workspace.corpus import StoredCorpus, StoredEntry
 from amr_workbench.workspace.deciding import History
-from amr_workbench.workspace.records import RunInfo, ids_of, inputs_digest, stored_form
-from amr_workbench.workspace.rows import StoredRows
-from amr_workbench_store import runs
-from amr_workbench_store.catalog import Sentence
+from amr_workbench.workspace.fits import Fits
+from amr_workbench.workspace.recalling import RecalledRun, merge_sentence
+from amr_workbench.workspace.records import RunInfo
+from amr_workbench_store.catalog import Sentence, System
 from amr_workbench_store.decisions import Decision
-
-_FITS_KEPT, _RUNS_SHOWN = 16, 10
 
 
 @dataclass(frozen=True)
@@ -41,15 +37,35 @@ class SystemGraph:
 
 @dataclass(frozen=True)
 class SentenceView:
-    """`recipe` is as far as it could apply, and `notes` name each setting that could not."""
+    """One sentence with its vote and its decisions.
+
+    Attributes:
+        sentence: Its id, text and position.
+        graphs: By name, what each system has: today's, those that `run` read, and the runs.
+        parsers: The names that a recipe may let vote here.
+        gold_name: The gold that `run` was scored on, or else today's.
+        run: The run whose inputs and learning are used, if any.
+        is_as_run: Whether this is that run's own result, and not merged by other settings.
+        recipe: The settings, as far as they could apply.
+        notes: Each setting that could not.
+        merged: The result and its votes, before any decision.
+        history: The sentence's rulings and reviews.
+    """
 
     sentence: Sentence
     graphs: dict[str, SystemGraph]
-    gold: Amr | None
+    parsers: list[str]
+    gold_name: str | None
+    run: RunInfo | None
+    is_as_run: bool
     recipe: Recipe
     notes: list[str]
     merged: Merged
     history: History
+
+    @property
+    def gold(self) -> Amr | None:
+        return self.graphs[self.gold_name].graph if self.gold_name else None
 
     @property
     def review(self) -> Decision | None:
@@ -87,107 +103,75 @@ def ruled(vote: Vote, rulings: Sequence[Decision]) -> Vote:
     return RuledVote(vote, [Ruling.from_json(each.body) for each in rulings]) if rulings else vote
 
 
-class Fits:
-    """Remembers what was learned for a recipe, which neither a threshold nor a name changes."""
+def view_sentence(
+    corpus: StoredCorpus, number: int, recipe: Recipe, run: RunInfo | None, fits: Fits
+) -> SentenceView:
+    """A recipe other than the run's own may name the run's parsers as well as today's."""
+    sentence = corpus.sentence(number)
+    inputs = corpus.inputs_of(corpus.run(run.id)) if run else None
+    read = inputs.systems if inputs else []
+    outputs = map(corpus.output_of, corpus.runs)
+    systems = {system.name: system for system in (*corpus.inputs, *read, *outputs)}
+    parsers = {each.name: each for each in (*corpus.parsers, *read) if each.kind == "parser"}
+    gold = inputs.gold if inputs and inputs.gold else corpus.gold
+    entries = dict(zip(systems, corpus.entries_at([*systems.values()], sentence.id), strict=True))
 
-    def __init__(self) -> None:
-        self._known: dict[str, Learned | None] = {}
-        self._lock = Lock()
-
-    def fitted(self, corpus: StoredCorpus, recipe: Recipe, run: RunInfo | None = None) -> Fitted:
-        """What a `run` by this recipe learned serves, whatever has been decided since."""
-        rows = StoredRows(corpus, corpus.voting(recipe), corpus.gold, recipe)
-        is_its_own = (
-            run
-            and not run.is_by_earlier_method
-            and replace(recipe, threshold=run.recipe.threshold) == run.own_recipe
-        )
-        ids, wanted = (
-            ids_of(corpus),
-            str(run.id) if run and is_its_own else _identity(corpus, recipe),
-        )
-        with self._lock:
-            if wanted not in self._known:
-                if len(self._known) >= _FITS_KEPT:
-                    del self._known[next(iter(self._known))]
-                source = run if is_its_own else _run_like(corpus, wanted)
-                stored = source and runs.learned_by(corpus.connection, source.id)
-                self._known[wanted] = (
-                    Learned.from_dict(stored)
-                    if stored
-                    else ((learned := fit(recipe, rows).learned) and learned.renamed(ids))
-                )
-            learned = self._known[wanted]
-        names = {key: name for name, key in ids.items()}
-        return fit(recipe, rows, learned=learned and learned.renamed(names))
-
-
-def _identity(corpus: StoredCorpus, recipe: Recipe) -> str:
-    form = stored_form(corpus, replace(recipe, threshold=None, parsers=()))
-    return json.dumps([form, inputs_digest(corpus, recipe)], sort_keys=True, default=ascii)
-
-
-def _run_like(corpus: StoredCorpus, identity: str) -> RunInfo | None:
-    for run in (RunInfo.of(corpus, run) for run in reversed(corpus.runs)):
-        is_as_today = run.is_current and not run.is_by_earlier_method
-        if is_as_today and _identity(corpus, run.recipe) == identity:
-            return run
-    return None
+    notes: list[str] = []
+    is_as_run = run is not None and recipe == run.own_recipe
+    if run and is_as_run:
+        merged = RecalledRun(corpus, run, fits).merged(sentence.id)
+    else:
+        recipe, notes = _applicable(corpus, recipe, list(parsers), gold, run)
+        voting = [parsers[name] for name in recipe.parsers] or corpus.parsers
+        fitted = fits.fitted(corpus, recipe, voting, gold, run)
+        stored = (entries[parser.name] for parser in voting)
+        merged = merge_sentence(corpus, fitted, voting, [each and each.entry for each in stored])
+    return SentenceView(
+        sentence=sentence,
+        graphs={
+            name: _system_graph(entries[name], repair=recipe.repair)
+            for name, system in systems.items()
+            if entries[name] or system.kind != "ensemble"
+        },
+        parsers=list(parsers),
+        gold_name=gold.name if gold else None,
+        run=run,
+        is_as_run=is_as_run,
+        recipe=recipe,
+        notes=notes,
+        merged=merged,
+        history=History.of(corpus.connection, sentence.id),
+    )
 
 
 def _applicable(
-    corpus: StoredCorpus, recipe: Recipe, run: RunInfo | None
-) -> tuple[Recipe, dict[str, str]]:
-    """A run has learned already, so what it learned from need not be there."""
-    training = (
-        *corpus.training,
-        *(
-            run.recipe.train_on
-            if run and recipe == run.own_recipe and not run.is_by_earlier_method
-            else ()
-        ),
-    )
-    return recipe.applicable([parser.name for parser in corpus.parsers], training)
+    corpus: StoredCorpus,
+    recipe: Recipe,
+    parsers: list[str],
+    gold: System | None,
+    run: RunInfo | None,
+) -> tuple[Recipe, list[str]]:
+    """What can apply of a recipe, and why the rest cannot."""
+    training: set[TrainOn] = set(corpus.training)
+    if gold:
+        training.add("gold")
+    if run and run.has_learned(recipe):
+        # What it learned from need not be there any more.
+        training.update(recipe.train_on)
+    if not set(recipe.parsers) & set(parsers):
+        parsers = [parser.name for parser in corpus.parsers]
+    recipe, faults = recipe.applicable(parsers, training)
+    return recipe, list(faults.values())
 
 
-def ruled_graphs(corpus: StoredCorpus, run: RunInfo, fits: Fits) -> Callable[[int], Amr | None]:
-    """For a sentence's id, the graph that the sentence page shows under its rulings."""
-    recipe, _ = _applicable(corpus, run.own_recipe, run)
-    voting = corpus.voting(recipe)
-    fitted = fits.fitted(corpus, recipe, run) if voting else None
-
-    def graph_of(key: int) -> Amr | None:
-        row = Row(0, corpus.row(voting, tuple(corpus.entry(system, key) for system in voting)))
-        winner = fitted.merge([row])[0].winner if fitted else None
-        return ruled(winner, corpus.rulings[key]).graph if winner else None
-
-    return graph_of
-
-
-def view_sentence(
-    corpus: StoredCorpus, number: int, recipe: Recipe, fits: Fits, run: RunInfo | None
-) -> SentenceView:
-    sentence = corpus.sentence(number)
-    recipe, faults = _applicable(corpus, recipe, run)
-    entries, shown = {}, {}
-    for system in corpus.inputs + [corpus.output_of(run) for run in corpus.runs[-_RUNS_SHOWN:]]:
-        problems: list[Problem] = []
-        entries[system] = entry = corpus.entry(system, sentence.id)
-        graph = read_entry(entry, problems, repair=recipe.repair)
-        fault = f"line {problems[0].line}: {problems[0].message}" if problems else "no entry"
-        if entry or system.kind != "ensemble":
-            written = corpus.entry(system, sentence.id, text=True)
-            shown[system.name] = SystemGraph(
-                graph, written.body_text if written else "", None if graph else fault
-            )
-    voting = corpus.voting(recipe)
-    row = Row(number, corpus.row(voting, tuple(entries[parser] for parser in voting)))
-    return SentenceView(
-        sentence,
-        shown,
-        shown[corpus.gold.name].graph if corpus.gold else None,
-        recipe,
-        list(faults.values()),
-        fits.fitted(corpus, recipe, run).merge([row])[0],
-        History.of(corpus.connection, sentence.id),
-    )
+def _system_graph(stored: StoredEntry | None, *, repair: bool) -> SystemGraph:
+    if stored is None:
+        return SystemGraph(None, "", "no entry")
+    problems: list[Problem] = []
+    graph = read_entry(stored.entry, problems, repair=repair)
+    if graph is None:
+        fault = f"line {problems[0].line}: {problems[0].message}"
+        return SystemGraph(None, stored.text or "", fault)
+    if stored.text is None or stored.entry.fault:
+        return SystemGraph(graph, format_body(graph))
+    return SystemGraph(graph, stored.text)

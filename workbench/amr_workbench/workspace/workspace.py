@@ -16,6 +16,7 @@ from amr_workbench.corpus.sources import GraphLike, Source, Sources, as_graph, p
 from amr_workbench.ensembles.recipe import Recipe, RecipeOptions
 from amr_workbench.ensembles.vote import Vote, VoteRow
 from amr_workbench.errors import WorkbenchError
+from amr_workbench.graph.amr import Amr
 from amr_workbench.graph.multidigraph import to_networkx
 from amr_workbench.jobs.inspection import Statistics, measure
 from amr_workbench.jobs.transfer import write
@@ -38,6 +39,7 @@ from amr_workbench.workspace.comparing import RunComparison, compare_runs, compa
 from amr_workbench.workspace.corpus import StoredCorpus
 from amr_workbench.workspace.deciding import History, ruling_on
 from amr_workbench.workspace.exporting import Export, Exported
+from amr_workbench.workspace.fits import Fits
 from amr_workbench.workspace.importing import (
     RUN_PREFIX,
     Imported,
@@ -46,9 +48,10 @@ from amr_workbench.workspace.importing import (
     checked_system_name,
 )
 from amr_workbench.workspace.overview import CorpusInfo
+from amr_workbench.workspace.recalling import RecalledRun
 from amr_workbench.workspace.records import RunInfo
 from amr_workbench.workspace.running import StagedRun
-from amr_workbench.workspace.viewing import Fits, SentenceView, ruled_graphs, view_sentence
+from amr_workbench.workspace.viewing import SentenceView, ruled, view_sentence
 from amr_workbench_store import catalog, decisions, runs, schema
 from amr_workbench_store.database import Database, StoreError
 from amr_workbench_store.staging import stage, staging, sweep
@@ -167,15 +170,13 @@ class Workspace:
         with self._corpus(corpus, writes=True) as stored:
             if system is None and run is None:
                 catalog.remove_corpus(stored.connection, stored.id)
-            elif system is not None and stored.system(system).kind != "ensemble":
-                catalog.remove_system(stored.connection, stored.system(system).id)
-                rearrange(StoredCorpus(stored.connection, corpus))
-            else:
-                output = (
-                    stored.system(system or "").id if run is None else stored.run(run).system_id
-                )
-                catalog.remove_system(stored.connection, output)
-                catalog.drop_unused_sentences(stored.connection, stored.id)
+            elif run is not None:
+                catalog.remove_system(stored.connection, stored.output_of(stored.run(run)))
+            elif system is not None:
+                chosen = stored.system(system)
+                catalog.remove_system(stored.connection, chosen)
+                if chosen.kind != "ensemble":
+                    rearrange(StoredCorpus(stored.connection, corpus))
         sweep(self._database)
 
     def run(
@@ -250,12 +251,15 @@ class Workspace:
                 else stored.output_of(stored.run(basis.id if basis else run or 0))
             )
             made_by = basis if basis and basis.system == source.name else None
-            ruled = (
-                ruled_graphs(stored, made_by, self._fits)
-                if made_by and reviews and stored.rulings
-                else None
+            recalled = RecalledRun(stored, made_by, self._fits) if made_by and reviews else None
+
+            def ruled_graph(key: int) -> Amr | None:
+                winner = recalled.merged(key).winner if recalled else None
+                return ruled(winner, stored.rulings[key]).graph if winner else None
+
+            export = Export(
+                stored, source, reviews=reviews, ruled=ruled_graph if recalled else None
             )
-            export = Export(stored, source, reviews=reviews, ruled=ruled)
             if basis and (min_agreement or min_confidence):
                 export.narrow(basis, min_agreement or 0, min_confidence or 0)
             text = write(export.entries(limit, original=original), output)
@@ -331,7 +335,7 @@ class Workspace:
             basis = RunInfo.of(stored, chosen[0]) if chosen else None
             usual = basis.own_recipe if basis else Recipe()
             return view_sentence(
-                stored, number, recipe or usual, self._fits, basis if run or not recipe else None
+                stored, number, recipe or usual, basis if run or not recipe else None, self._fits
             )
 
     def graph(self, corpus: str, system: str, number: int) -> "MultiDiGraph | None":

@@ -1,0 +1,131 @@
+"""Guests: graphs that join a vote without a say in it, such as the one that a ruling kept.
+
+A guest shares the slots of the parsers, so a result can have a node or an edge that only it has.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
+from typing import NamedTuple
+
+from amr_workbench.alignment.solvers import align
+from amr_workbench.ensembles.panel import Panel, graph_digest
+from amr_workbench.ensembles.tally import Tally
+from amr_workbench.ensembles.vote import triples_as_written
+from amr_workbench.graph.amr import Amr, Branch
+from amr_workbench.graph.triples import UNMAPPED, Triple, Triples, shared_triples, triples_of
+from amr_workbench.options import Scoring
+
+
+class Placed(NamedTuple):
+    """A graph, and the slot of each of its nodes."""
+
+    graph: Amr
+    slots: list[int]
+
+    @property
+    def triples(self) -> set[Triple]:
+        return set(triples_as_written(self.graph, self.slots))
+
+
+@dataclass
+class OpenTally(Tally):
+    """A tally in which every node has a slot, and which can take guests.
+
+    Its triples are the parsers', and those of the guests that are `adopted`, which have no voter.
+    """
+
+    guests: tuple[Placed, ...] = ()
+    adopted: frozenset[Triple] = frozenset()
+
+    @classmethod
+    def of(cls, tally: Tally) -> "OpenTally":
+        """Each node that has no place in a pivot gets a slot of its own."""
+        if isinstance(tally, OpenTally):
+            return tally
+        fresh = count(1 + max(map(max, tally.slots.values()), default=-1))
+        slots: dict[int, list[int]] = {}
+        # Parsers that wrote the very same graph share those slots.
+        by_graph: dict[tuple[str, tuple[int, ...]], list[int]] = {}
+        for voter, own in tally.slots.items():
+            filled = [next(fresh) if slot == UNMAPPED else slot for slot in own]
+            slots[voter] = by_graph.setdefault((tally.panel.digest_of(voter), tuple(own)), filled)
+        return cls(tally.panel, slots)
+
+    def with_guest(self, guest: Placed) -> "OpenTally":
+        return replace(self, guests=(*self.guests, guest))
+
+    def adopting(self, triples: set[Triple]) -> "OpenTally":
+        return replace(self, adopted=self.adopted | triples)
+
+    @property
+    def members(self) -> list[Placed]:
+        """The parsers' graphs, and then the guests."""
+        parsers = [Placed(self.panel.graph(voter), own) for voter, own in self.slots.items()]
+        return [*parsers, *self.guests]
+
+    @cached_property
+    def members_by_digest(self) -> dict[str, Placed]:
+        found: dict[str, Placed] = {}
+        for member in self.members:
+            found.setdefault(graph_digest(member.graph), member)
+        return found
+
+    @cached_property
+    def everyone(self) -> Tally:
+        """The tally that there would be if the guests were further parsers."""
+        if not self.guests:
+            return Tally(self.panel, self.slots)
+        parsers, seats = self.panel.parsers, len(self.panel.graphs)
+        names = (*parsers.names, *("" for _ in self.guests))
+        graphs = [*self.panel.graphs, *(guest.graph for guest in self.guests)]
+        slots = {seat: guest.slots for seat, guest in enumerate(self.guests, seats)}
+        return Tally(Panel(replace(parsers, names=names), graphs), self.slots | slots)
+
+    @cached_property
+    def voters(self) -> dict[Triple, int]:
+        present = self.panel.present
+        return {
+            triple: mask & present
+            for triple, mask in self.everyone.voters.items()
+            if mask & present or triple in self.adopted
+        }
+
+    def concept(self, triple: Triple, preferred: int) -> str:
+        return self.everyone.concept(triple, preferred)
+
+    def branch(self, triple: Triple, preferred: int) -> Branch:
+        return self.everyone.branch(triple, preferred)
+
+    @property
+    def slot_count(self) -> int:
+        return 1 + max((max(member.slots) for member in self.members), default=-1)
+
+    def place(self, graph: Amr, known: Mapping[int, int], fresh: Iterator[int]) -> Placed:
+        """Finds a slot for each node of a graph.
+
+        Args:
+            graph: Any graph of this sentence.
+            known: The slots of some of its nodes. The others go where the best Smatch alignment
+                with the members' triples puts them.
+            fresh: Unused slots, for the nodes that match nothing.
+        """
+        slots = dict(known)
+        if len(slots) < len(graph.variables) and self.members:
+            taken = set(slots.values())
+            for node, slot in self._matches(graph).items():
+                if slot not in taken:
+                    slots.setdefault(node, slot)
+        nodes = range(len(graph.variables))
+        return Placed(graph, [slots[node] if node in slots else next(fresh) for node in nodes])
+
+    def _matches(self, graph: Amr) -> dict[int, int]:
+        """The slot of each node that has something in common with one."""
+        ours, theirs = triples_of(graph), Triples(self.slot_count, self.everyone.voters)
+        node_map = align(ours, theirs, Scoring()).node_map
+        return {
+            node: node_map[node]
+            for source, _, target in shared_triples(ours, theirs, node_map)
+            for node in (source, target)
+        }

@@ -18,7 +18,7 @@ from amr_workbench.notation.entries import Entry, graph_of
 from amr_workbench.notation.extraction import text_of
 from amr_workbench.notation.formats import read_entries
 from amr_workbench.notation.penman_objects import from_penman
-from amr_workbench.notation.splitting import one_entry
+from amr_workbench.notation.splitting import one_entry, one_graph
 from amr_workbench.notation.tokens import with_plain_line_ends
 
 if TYPE_CHECKING:
@@ -100,7 +100,7 @@ def entries_of(
 
 def as_graph(graph: GraphLike) -> Amr:
     """One graph in any accepted form, or a GraphError."""
-    return listed_entry(graph, "", 1).parse()
+    return one_graph(graph) if isinstance(graph, str) else listed_entry(graph, "", 1).parse()
 
 
 def named(sources: Sources) -> dict[str, Source]:

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 
 from amr_workbench.errors import Problem, abridged
+from amr_workbench.graph.amr import Amr
 from amr_workbench.limits import MAX_ENTRY_CHARACTERS
 from amr_workbench.notation.entries import Entry, check_length
 from amr_workbench.notation.extraction import THINKING_ENDS, THINKING_STARTS
+from amr_workbench.notation.parsing import parse_graph
 from amr_workbench.notation.pointers import without_pointers
-from amr_workbench.notation.tokens import open_brackets, with_plain_line_ends
+from amr_workbench.notation.tokens import comments_in, open_brackets, with_plain_line_ends
 
 # One line; or, to spare the loop below most lines, a graph's line with the role lines after it;
 # or a stretch of blank lines.
@@ -40,7 +42,7 @@ def split_entries(pieces: Iterable[str], file: str = "") -> Iterator[Entry | Pro
 
 def one_entry(text: str, file: str, line: int) -> Entry:
     """A text as exactly one entry, whatever it holds."""
-    text = without_pointers(with_plain_line_ends(text).replace("\ufeff", ""))
+    text = _cleaned(text)
     if "#" not in text or len(text) > MAX_ENTRY_CHARACTERS:
         return Entry(file, line, (), text.strip(), 0)
     found = list(split_entries([text], file))
@@ -49,6 +51,17 @@ def one_entry(text: str, file: str, line: int) -> Entry:
     return Entry(
         file, line, comments, entries[0].body if len(found) == len(entries) == 1 else text, 0
     )
+
+
+def one_graph(text: str) -> Amr:
+    """A text as one graph with all its comments. A GraphError has the line within the text."""
+    text = _cleaned(text)
+    check_length(len(text), "", 1)
+    return parse_graph(text, comments_in(text))
+
+
+def _cleaned(text: str) -> str:
+    return without_pointers(with_plain_line_ends(text).replace("\ufeff", ""))
 
 
 class _Splitter:

@@ -19,6 +19,11 @@ def without_comments(text: str) -> str:
     return _TOKEN.sub(lambda token: "" if token[0][0] == "#" else token[0], text)
 
 
+def comments_in(text: str) -> tuple[str, ...]:
+    """Every comment of one graph's text, whether it stands above, within or below the graph."""
+    return tuple(token[0].strip() for token in _TOKEN.finditer(text) if token[0][0] == "#")
+
+
 def open_brackets(text: str) -> int:
     """How many brackets the text leaves open; negative if it closes too many."""
     if '"' in text or "#" in text:

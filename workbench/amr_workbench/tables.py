@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Callable, Collection, Sequence
+from datetime import datetime
 from functools import partial
 from io import StringIO
 from typing import NamedTuple
@@ -56,6 +57,11 @@ _FORMS = {
 def points(fraction: float | None, sign: str = "") -> str:
     """A score from 0 to 100."""
     return ABSENT if fraction is None else f"{100 * fraction:{sign}.2f}"
+
+
+def local_time(stored: str) -> str:
+    """A stored time in this machine's time zone, such as "2026-03-01 14:05"."""
+    return f"{datetime.fromisoformat(stored).astimezone():%Y-%m-%d %H:%M}"
 
 
 def render(

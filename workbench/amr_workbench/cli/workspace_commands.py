@@ -8,7 +8,7 @@ from amr_workbench.cli import summaries
 from amr_workbench.cli.console import Console
 from amr_workbench.corpus.report import problems_as_dicts
 from amr_workbench.errors import abridged, counted
-from amr_workbench.tables import points, render
+from amr_workbench.tables import local_time, points, render
 
 if TYPE_CHECKING:
     from amr_workbench.workspace.overview import CorpusInfo
@@ -82,8 +82,14 @@ def _describe_corpus(info: "CorpusInfo") -> str:
 
 def _describe_runs(runs: "list[RunInfo]") -> str:
     rows = [
-        [r.label, r.created, points(r.score.f1 if r.score else None), r.state, r.description]
-        for r in runs
+        [
+            run.label,
+            local_time(run.created),
+            points(run.score.f1 if run.score else None),
+            run.state,
+            run.description,
+        ]
+        for run in runs
     ]
     return render(["Run", "Created", "Smatch", "State", "Recipe"], rows)
 

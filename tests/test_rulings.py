@@ -1,5 +1,6 @@
 """Rulings: what they do to a vote, how they are kept, and what consensus learns from them."""
 
+from datetime import datetime
 from random import Random
 
 import pytest
@@ -30,35 +31,153 @@ def rule(workspace, name, parser, number=1, **options):
     return workspace.view("c", number, **options).vote.graph
 
 
+def exported(workspace, **choice):
+    return workbench.read(workspace.export("c", **choice).text)[0]
+
+
 def test_a_ruling_brings_what_it_needs_and_takes_what_hangs_from_it(going):
     assert ":time (n / now)" in one_line(rule(going, "n / now", "a"))
-    assert ":ARG4 (h / home)" in one_line(rule(going, "go-02 \u2192 home", "a"))
     graph = rule(going, "h / home", None)
     assert is_same_graph(graph, "(g / go-02 :ARG0 (s / she) :time (n / now))")
     reasons = {row.name: row.candidates[0].reason for row in going.view("c", 1).vote.table()}
     assert reasons["h / home"] == "you ruled so"
     assert reasons["go-02 \u2192 now"] == "that follows from a ruling"
-    [edge] = [row for row in going.view("c", 1).vote.table() if row.name == "go-02 \u2192 home"]
-    assert any("cannot hold" in each.reason for each in edge.candidates)
+
+
+def test_a_ruling_that_cannot_hold_is_refused_with_the_reason(going):
+    rule(going, "go-02 \u2192 home", "a")
+    before = going.export("c").text
+    for name, reason in (
+        ("h / home", 'cannot hold beside "go-02 \u2192 home: :ARG4"'),
+        ("g / go-02", "it is the root in every parser's graph"),
+        ("root", "a graph needs a root"),
+    ):
+        with pytest.raises(workbench.WorkbenchError, match=reason):
+            rule(going, name, None)
+    assert (going.export("c").text, going.describe("c").rulings) == (before, 1)
+
+
+def test_a_later_ruling_on_an_item_replaces_the_earlier(going):
+    for parser in "aaac":
+        rule(going, "g / go-02", parser)
+    assert exported(going).metadata["ensemble-reviewed"] == "1 ruling"
+    taught = going.run("c", train_on=["rulings"])
+    rights = {name: why.partition(";")[0] for name, _, why in taught.weights}
+    assert (rights["a"], rights["c"]) == ("right in 0 of 1 rulings", "right in 1 of 1 rulings")
+    going.undo("c", 1)
+    assert [each.words for each in going.view("c", 1).history.rulings] == ["g / go-02: go-02"]
+    going.undo("c", 1)
+    assert going.describe("c").rulings == 0
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("later", [["a", "b"], ["x", "y"]], ids=["others", "strangers"])
+def test_a_ruling_holds_whichever_parsers_are_left(method, later, going):
+    rule(going, "g / go-02", "c")
+    rule(going, "go-01 :polarity", "c")
+    rule(going, "n / now", None)
+    strangers = {
+        "x": "(l / leave-11 :ARG0 (s / she) :time (n / now) :manner (q / quick))",
+        "y": "(l / leave-11 :time (n / now) :manner (q / quick) :ARG0 (s / she))",
+    }
+    going.import_files("c", strangers)
+    going.remove("c", "c")
+    going.run("c", method=method, parsers=later)
+    going.remove("c", run=1)
+    graph = exported(going)
+    assert (graph.concepts[0], "now" in graph.concepts) == ("go-01", False)
+    assert ":polarity -" in one_line(graph)
+    assert ("quick" in graph.concepts) == ("x" in later)
+    [row] = [row for row in going.view("c", 1).vote.table() if row.name.endswith("/ go-01")]
+    assert (row.is_ruled, row.candidates[0].voters, sorted(row.cells)) == (True, (), later)
+
+
+def test_a_ruled_run_is_not_merged_again_from_other_files(going):
+    rule(going, "n / now", "a")
+    before = going.export("c").text
+    going.import_files("c", {"a": "(x / other)"}, replace=True)
+    going.remove("c", "b")
+    going.mark_gold("c", "gold", False)
+    assert going.export("c", run=1).text == before
+    view = going.view("c", 1, run=1)
+    assert one_line(view.graph) == one_line(exported(going, run=1))
+    assert view.run.parsers == ["a (as it was)", "b (removed)", "c"]
+    assert (view.graphs["a"].text, view.graphs["a (as it was)"].text) == (
+        "(x / other)",
+        PARSERS["a"],
+    )
+    assert "go-01" in one_line(rule(going, "g / go-02", "c", run=1))
+
+
+@pytest.mark.parametrize("method", ["graphene", "pivot", "select"])
+def test_a_root_that_the_pivot_lacks_can_be_chosen(method, workspace):
+    plain = "(g / go-02 :ARG0 (s / she))"
+    workspace.import_files("c", {"a": plain, "b": plain, "c": f"(p / possible-01 :ARG1 {plain})"})
+    workspace.run("c", method=method)
+    assert is_same_graph(rule(workspace, "root", "c"), f"(p / possible-01 :ARG1 {plain})")
+
+
+def test_a_ruling_holds_where_no_parser_of_a_run_has_a_graph(going):
+    rule(going, "n / now", "a")
+    going.import_files("c", {"x": "(a /", "y": "(b /"})
+    going.run("c", parsers=["x", "y"])
+    assert one_line(exported(going)) == one_line(exported(going, run=1))
+    assert one_line(going.view("c", 1).graph) == one_line(exported(going))
+
+
+def test_the_log_has_kind_author_time_and_note(going, monkeypatch):
+    monkeypatch.setenv("LOGNAME", "login")
+    view = going.view("c", 1)
+    going.rule("c", view, view.question, "a", author="second reader", note="see the guidelines")
+    going.review("c", 1, "# ::note by ear\n(x / other)")
+    log = going.view("c", 1).history.log
+    assert [(each.kind, each.author, each.note) for each in log] == [
+        ("ruling", "second reader", "see the guidelines"),
+        ("review", "login", "by ear"),
+    ]
+    assert all(datetime.fromisoformat(each.created).tzinfo for each in log)
+    assert going.last_decision("c") == (1, log[-1])
+    assert "login" not in going.export("c").text
+
+
+def test_a_review_keeps_its_comments_and_cannot_rename_its_sentence(workspace):
+    workspace.import_files("c", dict.fromkeys("pq", entry(id="one", snt="An apple.", date="then")))
+    typed = "# ::id two ::date now\n# unsure\n(p / pear # or quince\n  :mod (r / ripe))\n# end"
+    workspace.review("c", 1, typed)
+    [graph] = workbench.read(workspace.export("c").text, strict=True)
+    assert (graph.id, graph.sentence, graph.metadata["date"]) == ("one", "An apple.", "now")
+    assert graph.comments[-3:] == ("# unsure", "# or quince", "# end")
+    with pytest.raises(workbench.GraphError, match="line 3: the role :mod has no value"):
+        workspace.review("c", 1, "# why\n(p / pear\n  :mod)")
+
+
+def test_a_review_names_its_parser_by_its_present_name(going):
+    going.review("c", 1, PARSERS["a"], "chose", parser="a")
+    for old, new in (("a", "spare"), ("b", "a"), ("spare", "b")):
+        going.rename("c", old, new)
+    assert exported(going).metadata["ensemble-reviewed"] == "chose b"
+    going.remove("c", "b")
+    going.rename("c", "a", "b")
+    assert exported(going, run=1).metadata["ensemble-reviewed"] == "chose b (removed)"
 
 
 def test_rulings_are_undone_and_redone_with_the_reviews(going):
-    def exported():
-        return one_line(workbench.read(going.export("c").text)[0])
+    def state():
+        return one_line(exported(going))
 
-    states = [exported()]
+    states = [state()]
     for name, parser in (("g / go-02", "c"), ("n / now", "a")):
         rule(going, name, parser)
-        states.append(exported())
+        states.append(state())
     going.review("c", 1, "(x / other)")
-    states.append(exported())
+    states.append(state())
     assert len(set(states)) == 4
     for earlier in (*states[-2::-1], states[0]):
         going.undo("c", 1)
-        assert exported() == earlier
+        assert state() == earlier
     for later in (*states[1:], states[-1]):
         going.undo("c", 1, redo=True)
-        assert exported() == later
+        assert state() == later
 
 
 def test_a_new_decision_ends_what_could_be_redone(going):
@@ -85,9 +204,9 @@ def test_rulings_outlive_runs_names_and_parsers_and_earn_no_score(going):
 
 def test_a_decision_on_a_view_that_is_out_of_date_is_refused(going):
     view = going.view("c", 1)
-    going.rule("c", view, view.question, None)
+    going.rule("c", view, view.question, "c")
     for late in (
-        lambda: going.rule("c", view, view.question, None),
+        lambda: going.rule("c", view, view.question, "c"),
         lambda: going.review("c", 1, "(a / b)", seen=view.history),
         lambda: going.undo("c", 1, seen=view.history),
     ):
@@ -103,7 +222,7 @@ def test_a_decision_on_a_view_that_is_out_of_date_is_refused(going):
 
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("is_document", [False, True])
-def test_any_rulings_leave_a_readable_graph_in_which_the_last_holds(method, is_document, workspace):
+def test_any_rulings_leave_a_readable_graph_in_which_all_hold(method, is_document, workspace):
     random = Random(method)
     parsers = {path.stem: workbench.read(path)[:12] for path in SAMPLE_PARSERS[:4]}
     if is_document:
@@ -114,9 +233,14 @@ def test_any_rulings_leave_a_readable_graph_in_which_the_last_holds(method, is_d
         view = workspace.view("c", number := random.randint(1, size))
         if row := view.question:
             chosen = random.choice(row.candidates)
-            workspace.rule("c", view, row, chosen.voters[0])
+            try:
+                workspace.rule("c", view, row, chosen.voters[0])
+            except workbench.WorkbenchError as refusal:
+                assert "cannot hold beside" in str(refusal)
+                continue
             vote = workspace.view("c", number).vote
             assert chosen.triple in vote.kept
+            assert all(each.is_right == (t in vote.kept) for t, each in vote.verdicts.items())
             assert workbench.as_graph(workbench.write(vote.graph)).branches == vote.graph.branches
             assert is_same_graph(workbench.read(workspace.export("c").text)[number - 1], vote.graph)
     assert workspace.describe("c").rulings > 3

@@ -18,7 +18,7 @@ from alembic.migration import MigrationContext
 import amr_workbench as workbench
 import amr_workbench_migrations as migrations
 from amr_workbench_store import database, schema
-from tests.support.data import SAMPLE_PARSERS
+from tests.support.data import SAMPLE_PARSERS, is_same_graph
 
 DATABASES = Path(__file__).with_name("databases")
 _REBUILDING_REVISION = """
@@ -173,7 +173,7 @@ def test_a_much_used_workspace_keeps_every_graph(used):
 def test_it_keeps_the_history_of_reviews(used):
     history = []
     while review := used.view("used", 5).review:
-        history.append((review.decision, used.view("used", 5).reviewed.concepts))
+        history.append((review.words, used.view("used", 5).reviewed.concepts))
         used.undo_review("used", 5)
     assert history == [("edited", ["second~e.1"]), ("accepted", ["first"])]
 
@@ -206,6 +206,68 @@ def test_its_runs_keep_their_recipes_and_find_a_renamed_parser(used):
     assert "run-7 (with known scores)" in used.compare("used").table()
     again = used.run("used", runs[2].recipe)
     assert (again.id, again.score) == (9, runs[2].score)
+
+
+@pytest.fixture
+def ruled(tmp_path):
+    return workbench.Workspace(committed("0003-used", tmp_path))
+
+
+def uncounted(text):
+    """Rulings that a later one replaced used to be counted."""
+    return re.sub(r"(?<=::ensemble-reviewed )\d+ rulings?", "rulings", text)
+
+
+def test_rulings_and_what_was_undone_give_the_graphs_that_they_gave(ruled):
+    exports = json.loads(unpacked("0003-used.exports.json.gz"))
+    info = ruled.describe("ruled")
+    assert [run.is_current for run in info.runs] == exports["current"] == [True] * 5
+    for run in info.runs:
+        text = ruled.export("ruled", run=run.id).text
+        assert uncounted(text) == uncounted(exports["ruled"][run.system])
+    for number in range(1, 41):
+        ruled.undo("ruled", number, redo=True)
+    assert exports["redone"] != exports["ruled"]["run-1"]
+    assert uncounted(ruled.export("ruled", run=1).text) == uncounted(exports["redone"])
+
+
+def test_upgraded_decisions_and_runs_no_longer_need_their_parsers(ruled):
+    before = ruled.export("ruled", run=1).text
+    ruled.rename("ruled", "birch", "beech")
+    assert ruled.view("ruled", 3).review.words == "chose beech"
+    ruled.rename("ruled", "beech", "birch")
+    for name in ruled.describe("ruled").parsers:
+        ruled.remove("ruled", name)
+    assert ruled.export("ruled", run=1).text == before
+
+
+def test_a_run_that_had_lost_its_inputs_keeps_its_graphs_under_its_rulings(ruled):
+    exports = json.loads(unpacked("0003-used.exports.json.gz"))["changed"]
+    [run] = ruled.describe("changed").runs
+    assert run.parsers == ["alder (as it was)", "birch", "elm (removed)"]
+    assert ruled.export("changed", run=run.id, reviews=False).text == exports["unruled"]
+    now = workbench.read(ruled.export("changed", run=run.id).text)
+    before = workbench.read(exports["before"])
+    assert "capable-01" in now[9].concepts
+    # There, the ruling led to an edge that only a deleted graph had.
+    assert [n + 1 for n in range(40) if not is_same_graph(now[n], before[n])] == [6]
+    assert "tuesday" not in now[5].concepts
+    for number, graph in enumerate(now, 1):
+        assert ruled.view("changed", number).graph.branches == graph.branches
+
+
+def test_a_ruling_whose_graphs_were_all_deleted_claims_nothing(tmp_path):
+    path = committed("0003-used", tmp_path)
+    birch = "SELECT id FROM system WHERE name = 'birch' AND corpus_id = 2"
+    execute(path, f"DELETE FROM entry WHERE system_id = ({birch})")
+    execute(path, f"DELETE FROM system WHERE id = ({birch})")
+    workspace = workbench.Workspace(path)
+    [run] = workspace.describe("changed").runs
+    graph = workbench.read(workspace.export("changed", run=run.id).text)[9]
+    assert "ensemble-reviewed" not in graph.metadata
+    assert workspace.view("changed", 10).graph.branches == graph.branches
+    [note] = workspace.view("changed", 10, workbench.Recipe()).notes
+    assert 'the ruling "p / possible-01: capable-01" cannot apply' in note
 
 
 def test_a_pairing_that_was_forced_survives_the_next_import(used):

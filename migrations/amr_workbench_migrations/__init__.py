@@ -5,7 +5,7 @@ from threading import Lock
 
 from sqlalchemy import Connection
 
-HEAD = "0004"
+HEAD = "0005"
 LOCATION = Path(__file__).parent
 # Alembic's context is global to the process, and its first import is not safe under threads.
 _ALEMBIC = Lock()

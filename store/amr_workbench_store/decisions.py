@@ -1,50 +1,111 @@
-"""What users decided about sentences: reviews and rulings. They outlive every run."""
+"""The log of what users decided about sentences. It outlives every run and every parser."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Table, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, select, update
 
-from amr_workbench_store import schema
-from amr_workbench_store.runs import now
-from amr_workbench_store.schema import review, ruling
+from amr_workbench_store import catalog, schema
+from amr_workbench_store.times import now
+
+Kind = Literal["ruling", "review"]
 
 
 class Decision(NamedTuple):
+    """One entry of the log. `schema.decision` explains the fields.
+
+    `parser` is the present name of the system that the decision names, if it names one.
+    """
+
     id: int
     sentence_id: int
+    kind: Kind
+    author: str | None
     created: str
-    decision: str
+    note: str | None
+    label: str
+    parser: str | None
     body: str
     is_undone: bool
+    replaced_by: int | None
+
+    @property
+    def words(self) -> str:
+        """What was decided, such as "chose bart"."""
+        return f"{self.label} {self.parser}" if self.parser else self.label
 
 
-def add(connection: Connection, table: Table, sentence: int, decision: str, body: str) -> None:
-    for each in (review, ruling):
-        connection.execute(delete(each).filter_by(sentence_id=sentence, is_undone=True))
-    values = {"sentence_id": sentence, "created": now(), "decision": decision, "body": body}
-    connection.execute(insert(table).values(values))
+class NewDecision(NamedTuple):
+    kind: Kind
+    author: str | None
+    note: str | None
+    label: str
+    system_id: int | None
+    body: str
 
 
-def set_undone(connection: Connection, table: Table, key: int, is_undone: bool) -> None:
-    connection.execute(update(table).filter_by(id=key).values(is_undone=is_undone))
+_LOG, _LATER = schema.decision.c, schema.decision.alias("later").c
+# A decision stands until it is undone, or replaced by one that is not undone.
+STANDS = ~_LOG.is_undone & ~exists().where(_LATER.id == _LOG.replaced_by, ~_LATER.is_undone)
 
 
-def of_sentence(connection: Connection, table: Table, sentence: int) -> list[Decision]:
-    """Oldest first, those that were undone included."""
-    query = select(table).filter_by(sentence_id=sentence).order_by(table.c.id)
-    return list(map(Decision._make, connection.execute(query)))
+def add(connection: Connection, sentence: int, new: NewDecision, replaces: Iterable[int]) -> None:
+    """What was undone on this sentence can then no longer be redone."""
+    connection.execute(delete(schema.decision).filter_by(sentence_id=sentence, is_undone=True))
+    values = new._asdict() | {"sentence_id": sentence, "created": now(), "is_undone": False}
+    key = connection.execute(insert(schema.decision).values(values)).lastrowid
+    connection.execute(update(schema.decision).where(_LOG.id.in_(replaces)).values(replaced_by=key))
 
 
-def standing(connection: Connection, table: Table, corpus: int) -> list[Decision]:
+def set_undone(connection: Connection, key: int, is_undone: bool) -> None:
+    connection.execute(update(schema.decision).filter_by(id=key).values(is_undone=is_undone))
+
+
+def of_sentence(connection: Connection, corpus: int, sentence: int) -> list[Decision]:
+    """Oldest first, those that were undone or replaced included."""
+    return _decisions(connection, corpus, _LOG.sentence_id == sentence)
+
+
+def standing(connection: Connection, corpus: int, kind: Kind) -> list[Decision]:
     """Oldest first."""
-    query = select(table).where(_stands(table, corpus)).order_by(table.c.id)
-    return list(map(Decision._make, connection.execute(query)))
+    return _decisions(connection, corpus, _stands_in(corpus, kind))
 
 
-def count_rulings(connection: Connection, corpus: int) -> int:
-    return connection.execute(select(func.count()).where(_stands(ruling, corpus))).scalar_one()
+def standing_ids(connection: Connection, corpus: int, kind: Kind) -> list[int]:
+    """Oldest first."""
+    query = select(_LOG.id).where(_stands_in(corpus, kind)).order_by(_LOG.id)
+    return list(connection.scalars(query))
 
 
-def _stands(table: Table, corpus: int) -> ColumnElement[bool]:
-    owner = select(schema.sentence.c.corpus_id).where(schema.sentence.c.id == table.c.sentence_id)
-    return (owner.scalar_subquery() == corpus) & ~table.c.is_undone
+def decided_sentences(connection: Connection, corpus: int) -> set[int]:
+    return set(connection.scalars(select(_LOG.sentence_id).where(_is_in(corpus), STANDS)))
+
+
+def last(connection: Connection, corpus: int, *, redo: bool) -> Decision | None:
+    """The latest that is not undone; or for a `redo`, the first after it."""
+    is_present = _is_in(corpus, schema.sentence.c.position.is_not(None))
+    key = connection.scalar(select(func.max(_LOG.id)).where(is_present, ~_LOG.is_undone))
+    if redo:
+        key = connection.scalar(select(func.min(_LOG.id)).where(is_present, _LOG.id > (key or 0)))
+    return _decisions(connection, corpus, _LOG.id == key)[0] if key else None
+
+
+def _is_in(corpus: int, *conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+    sentence = schema.sentence.c
+    return exists().where(
+        sentence.id == _LOG.sentence_id, sentence.corpus_id == corpus, *conditions
+    )
+
+
+def _stands_in(corpus: int, kind: Kind) -> ColumnElement[bool]:
+    return (_LOG.kind == kind) & _is_in(corpus) & STANDS
+
+
+def _decisions(connection: Connection, corpus: int, which: ColumnElement[bool]) -> list[Decision]:
+    rows = connection.execute(select(schema.decision).where(which).order_by(_LOG.id)).all()
+    names = catalog.names(connection, corpus) if any(row.system_id for row in rows) else {}
+    found = []
+    for row in rows:
+        fields = row._asdict()
+        found.append(Decision(parser=names.get(fields.pop("system_id")), **fields))
+    return found

@@ -1,14 +1,15 @@
 """Ensemble runs, and their figures for each sentence."""
 
 from collections.abc import Iterable
-from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, exists, func, insert, select
+from sqlalchemy import ColumnElement, Connection, exists, func, insert, select
 
 from amr_workbench_store import schema
 from amr_workbench_store.catalog import EDITION_COLUMNS, System
+from amr_workbench_store.decisions import STANDS
 from amr_workbench_store.graphs import insert_rows
+from amr_workbench_store.times import now
 
 # What sentences can be listed by. With a minus, the highest come first.
 SORTABLE = ("number", "id", "text", "reviewed", "agreement", "confidence", "doubt", "f1", "gain")
@@ -42,10 +43,6 @@ class Listed(NamedTuple):
     text: str | None
     is_reviewed: bool
     result: Result
-
-
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
 
 
 def add_run(connection: Connection, system: int, **values: object) -> int:
@@ -99,6 +96,14 @@ def learned_by(connection: Connection, run: int) -> dict[str, Any]:
     return dict(connection.execute(select(schema.run.c.learned).filter_by(id=run)).scalar_one())
 
 
+def _is_reviewed() -> ColumnElement[bool]:
+    """Of the sentence in the query round this condition."""
+    log = schema.decision.c
+    return exists().where(
+        log.sentence_id == schema.sentence.c.id, log.kind == "review", ~log.is_undone
+    )
+
+
 def list_sentences(
     connection: Connection,
     corpus: int,
@@ -110,9 +115,7 @@ def list_sentences(
 ) -> tuple[int, list[Listed]]:
     """How many sentences match, and a page of them. The order `QUEUE` omits reviewed ones."""
     sentence, result = schema.sentence.c, schema.result.c
-    is_reviewed = exists().where(
-        schema.review.c.sentence_id == sentence.id, ~schema.review.c.is_undone
-    )
+    is_reviewed = _is_reviewed()
     conditions = [sentence.corpus_id == corpus, sentence.position.is_not(None)]
     if containing:
         both = (
@@ -158,10 +161,16 @@ def add_questions(connection: Connection, run: int, worths: dict[int, list[float
 
 def open_questions(connection: Connection, run: int, limit: int) -> list[int]:
     """The positions of their sentences, best first. A ruling settles its sentence's next one."""
-    query = """
-        SELECT position FROM question q CROSS JOIN sentence s ON s.id = q.sentence_id
-        WHERE run_id = ? AND position NOT NULL
-          AND nth >= (SELECT count(*) FROM ruling WHERE sentence_id = s.id AND NOT is_undone)
-          AND NOT EXISTS (SELECT 1 FROM review WHERE sentence_id = s.id AND NOT is_undone)
-        ORDER BY worth DESC, sentence_id DESC LIMIT ?"""
-    return list(connection.exec_driver_sql(query, (run, limit)).scalars())
+    question, sentence, log = schema.question.c, schema.sentence.c, schema.decision.c
+    rulings = select(func.count()).where(
+        log.sentence_id == sentence.id, log.kind == "ruling", STANDS
+    )
+    query = (
+        select(sentence.position)
+        .join_from(schema.question, schema.sentence, sentence.id == question.sentence_id)
+        .where(question.run_id == run, sentence.position.is_not(None), ~_is_reviewed())
+        .where(question.nth >= rulings.correlate(schema.sentence).scalar_subquery())
+        .order_by(question.worth.desc(), question.sentence_id.desc())
+        .limit(limit)
+    )
+    return list(connection.scalars(query))

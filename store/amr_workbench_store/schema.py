@@ -197,21 +197,23 @@ question = Table(
     sqlite_with_rowid=False,
 )
 
-
-def _decisions(name: str) -> Table:
-    """What is undone stays, so that it can be redone, until the sentence gets a new decision."""
-    return Table(
-        name,
-        metadata,
-        _key(),
-        _part_of("sentence", index=True),
-        Column("created", Text, nullable=False),
-        Column("decision", Text, nullable=False),
-        Column("body", Text, nullable=False),
-        Column("is_undone", Boolean, nullable=False, server_default="0"),
-        sqlite_autoincrement=True,
-    )
-
-
-# A review's body is Penman, and the latest holds. A ruling's is JSON, and all of them hold.
-review, ruling = _decisions("review"), _decisions("ruling")
+# The log of reviews and rulings. A review's `body` is Penman, and a ruling's is JSON. `label` says
+# in words what was decided, and the name of the system `system_id` follows it. What is undone
+# stays, so that it can be redone, until the sentence gets a new decision.
+decision = Table(
+    "decision",
+    metadata,
+    _key(),
+    _part_of("sentence", index=True),
+    Column("kind", Text, nullable=False),
+    Column("author", Text),
+    Column("created", Text, nullable=False),
+    Column("note", Text),
+    Column("label", Text, nullable=False),
+    Column("system_id", Integer, ForeignKey("system.id", ondelete="SET NULL")),
+    Column("is_undone", Boolean, nullable=False),
+    Column("replaced_by", Integer, ForeignKey("decision.id", ondelete="SET NULL"), index=True),
+    # Last, so that the columns before it can be read without it.
+    Column("body", Text, nullable=False),
+    sqlite_autoincrement=True,
+)

@@ -25,8 +25,7 @@ _UNNEEDED_GRAPHS = f"""SELECT id FROM graph WHERE id NOT IN
 _DROP_UNNEEDED_SENTENCES = """
     DELETE FROM sentence WHERE position IS NULL
     AND NOT EXISTS (SELECT 1 FROM entry WHERE sentence_id = sentence.id)
-    AND NOT EXISTS (SELECT 1 FROM review WHERE sentence_id = sentence.id)
-    AND NOT EXISTS (SELECT 1 FROM ruling WHERE sentence_id = sentence.id)"""
+    AND NOT EXISTS (SELECT 1 FROM decision WHERE sentence_id = sentence.id)"""
 
 
 def stage(database: Database, graphs: Iterable[GraphRows]) -> list[int]:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from amr_workbench.alignment.solvers import align
 from amr_workbench.ensembles.panel import Panel, graph_digest
 from amr_workbench.ensembles.tally import Tally
-from amr_workbench.ensembles.vote import triples_as_written
+from amr_workbench.ensembles.vote import Vote, triples_as_written
 from amr_workbench.graph.amr import Amr, Branch
 from amr_workbench.graph.triples import UNMAPPED, Triple, Triples, shared_triples, triples_of
 from amr_workbench.options import Scoring
@@ -40,11 +40,12 @@ class OpenTally(Tally):
     adopted: frozenset[Triple] = frozenset()
 
     @classmethod
-    def of(cls, tally: Tally) -> "OpenTally":
+    def of_vote(cls, vote: Vote) -> "OpenTally":
         """Each node that has no place in a pivot gets a slot of its own."""
+        tally, (_, result_slots) = vote.tally, vote.assembled
         if isinstance(tally, OpenTally):
             return tally
-        fresh = count(1 + max(map(max, tally.slots.values()), default=-1))
+        fresh = count(1 + max(map(max, (result_slots, *tally.slots.values()))))
         slots: dict[int, list[int]] = {}
         # Parsers that wrote the very same graph share those slots.
         by_graph: dict[tuple[str, tuple[int, ...]], list[int]] = {}
@@ -56,8 +57,12 @@ class OpenTally(Tally):
     def with_guest(self, guest: Placed) -> "OpenTally":
         return replace(self, guests=(*self.guests, guest))
 
-    def adopting(self, triples: set[Triple]) -> "OpenTally":
-        return replace(self, adopted=self.adopted | triples)
+    def holding(self, result: Placed) -> "OpenTally":
+        """With all triples of a result, which becomes a guest if it has any that are not here."""
+        triples = result.triples
+        if triples <= self.voters.keys():
+            return self
+        return replace(self.with_guest(result), adopted=self.adopted | triples)
 
     @property
     def members(self) -> list[Placed]:

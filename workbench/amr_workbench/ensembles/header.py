@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from amr_workbench.graph.metadata import OWN_PREFIX, fields, format_metadata
+from amr_workbench.graph.metadata import OWN_PREFIX, fields, format_metadata, one_line
 
 # Keys that describe one parser's graph, and are wrong for any other.
 _TIED = frozenset({"node", "edge", "root", "alignments", "short", "umr-alignment", "umr-document"})
@@ -42,7 +42,7 @@ def merged_comments(
                 is_shared = header is headers[0] and all(line in other for other in headers)
                 lines += [line] if is_shared else []
             elif kept:
-                lines.append(line if kept == found else _one_line(kept))
+                lines.append(line if kept == found else one_line(kept))
         agreed.difference_update(used)
     if len(stated) > 1:
         # An id that a later file supplied still goes first, where readers look for it.
@@ -85,7 +85,3 @@ class Credits:
                     names.sort()
                 return start + _as_value(", ".join(names))
         return line
-
-
-def _one_line(found: list[tuple[str, str]]) -> str:
-    return "# " + " ".join(f"::{key} {value}".rstrip() for key, value in found)

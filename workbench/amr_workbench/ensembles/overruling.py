@@ -1,65 +1,58 @@
-"""A vote under the user's rulings, and the questions that are most worth a ruling."""
+"""A vote under the user's rulings."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import count
 
 import numpy as np
 
 from amr_workbench.ensembles.consensus.decoder import decode
 from amr_workbench.ensembles.consensus.proposals import Proposals
 from amr_workbench.ensembles.consensus.writing import kept_by_sentence, write_out
-from amr_workbench.ensembles.rulings import Ruling, verdicts
-from amr_workbench.ensembles.tally import Item, Tally, item_of
-from amr_workbench.ensembles.vote import Vote, VoteRow, triples_as_written
-from amr_workbench.errors import GraphError
+from amr_workbench.ensembles.guests import OpenTally, Placed
+from amr_workbench.ensembles.locating import Verdict, locate
+from amr_workbench.ensembles.panel import graph_digest
+from amr_workbench.ensembles.rulings import Ruling
+from amr_workbench.ensembles.vote import Vote, VoteRow
+from amr_workbench.errors import GraphError, LimitError
 from amr_workbench.graph.amr import check_size
-from amr_workbench.graph.triples import TOP, UNMAPPED, Triple, is_instance
+from amr_workbench.graph.triples import Triple
 
 # A ruling outweighs all that it could cost. Of the latest so many, each outweighs all before it.
 _RULED, _LATER, _RANKED = 100.0, 4.0, 8
-# In triples. A concept helps its neighbours to align, and a node that may go takes an edge with it.
-_CONCEPT, _NODE, _ROOT = 1.5, 2.5, 2.0
 
 
 class RuledVote(Vote):
-    """The sound graph that follows the rulings, and otherwise the vote as far as it can."""
+    """The well-formed graph that follows the rulings, and otherwise the vote as far as it can.
+
+    Args:
+        vote: Any vote on the rulings' sentence.
+        rulings: Those that stand, oldest first.
+    """
 
     def __init__(self, vote: Vote, rulings: Sequence[Ruling]) -> None:
-        fresh = count(1 + max(map(max, vote.tally.slots.values())))
-        slots = {
-            voter: [next(fresh) if slot == UNMAPPED else slot for slot in own]
-            for voter, own in vote.tally.slots.items()
-        }
-        weights = [0.0] * len(vote.panel.graphs)
-        for place, voter in enumerate(dict.fromkeys((vote.base, *slots))):
-            weights[voter] = 1 / (1 + place)
-        proposals = Proposals([vote.panel], weights, [Tally(vote.panel, slots)])
-        super().__init__(proposals.tallies[0], vote.base)
-        self.unruled, self.verdicts = vote, verdicts(self.tally, rulings)
-        self._count = len(rulings)
+        # A document's result can have a leaf that stands for a node of another sentence.
+        written = OpenTally.of_vote(vote)
+        self.unruled, self.unruled_tally = vote, written.holding(Placed(*vote.assembled))
+        self.located = locate(self.unruled_tally, rulings)
+        self.verdicts, seen = self.located.verdicts, self.located.seen
+        if seen and rulings[-1].overruled == graph_digest(vote.graph):
+            # The user ruled on this very graph, and saw what came of it.
+            result = seen
+        else:
+            # Rulings from before revision 0005 were decoded without such leaves, and stay so.
+            tally = self.unruled_tally if seen else written
+            result = follow(vote, tally, self.verdicts, self.located.graphs.values())
+            if seen and broken_rulings(self.verdicts, result):
+                result = seen
+        super().__init__(self.unruled_tally.holding(result), vote.base)
+        self.assembled, self.kept = result, result.triples
         self.evidence, self.waived, self.model = vote.evidence, vote.waived, vote.model
         self.support, self.threshold = vote.support, vote.threshold
-        self.assembled = vote.assembled
-        if any(v.is_right != (triple in vote.kept) for triple, v in self.verdicts.items()):
-            decoded = decode(
-                proposals, np.array(list(map(self.gain, self.tally.voters))), self.waived
-            )
-            with suppress(GraphError):
-                if decoded.is_found[0]:
-                    graph, order, _ = write_out(self.tally, kept_by_sentence(proposals, decoded)[0])
-                    check_size(graph)
-                    self.assembled = graph, order
-        self.kept = set(triples_as_written(*self.assembled))
 
-    def gain(self, triple: Triple) -> float:
-        if verdict := self.verdicts.get(triple):
-            rank = max(verdict.ruling + _RANKED - self._count, 0)
-            return _RULED * _LATER**rank * (1 if verdict.is_right else -1)
-        is_known = triple in self.unruled.tally.voters
-        return self.unruled.gain(triple) if is_known else -self.threshold
+    @property
+    def lapsed(self) -> list[int]:
+        """The places of rulings from before revision 0005 whose graphs were all deleted."""
+        return [place for place, items in enumerate(self.located.items) if not items]
 
     def probability(self, triple: Triple) -> float | None:
         return self.unruled.probability(triple) if triple in self.unruled.tally.voters else None
@@ -73,32 +66,75 @@ class RuledVote(Vote):
         if verdict := self.verdicts.get(triple):
             if verdict.is_right == is_kept:
                 return "you ruled so"
-            return "your ruling cannot hold in a sound graph beside a later one"
+            # Before revision 0005, such a ruling was stored.
+            return "your ruling cannot hold in a well-formed graph; rule again"
         if is_kept != (triple in self.unruled.kept):
             return "that follows from a ruling"
         if triple not in known:
-            return "it has no place in the pivot"
+            return "the vote kept it" if is_kept else "it has no place in the pivot"
         return self.unruled.reason(triple, [rival for rival in rivals if rival in known])
 
     def table(self) -> list[VoteRow]:
-        rows = super().table()
-        return [replace(row, is_ruled=row.candidates[0].triple in self.verdicts) for row in rows]
+        return [
+            replace(row, is_ruled=any(each.triple in self.verdicts for each in row.candidates))
+            for row in super().table()
+        ]
 
 
-def _at_stake(tally: Tally, triple: Triple) -> float:
-    if is_instance(triple[1]):
-        return _CONCEPT if all(triple[0] in own for own in tally.slots.values()) else _NODE
-    return _ROOT if triple[1] == TOP else 1.0
+def broken_rulings(verdicts: Mapping[Triple, Verdict], result: Placed) -> set[int]:
+    """The places of the rulings that a graph does not follow."""
+    kept = result.triples
+    return {each.ruling for triple, each in verdicts.items() if each.is_right != (triple in kept)}
 
 
-def questions(vote: Vote) -> list[tuple[float, Item]]:
-    """The disputed items that are still open, with the triples that settling each should gain."""
-    voters, panel, kept, threshold = vote.tally.voters, vote.panel, vote.kept, vote.threshold
-    settled = vote.verdicts if isinstance(vote, RuledVote) else {}
-    worths: defaultdict[Item, float] = defaultdict(float)
-    for triple, mask in voters.items():
-        if mask != panel.present and mask != panel.electorate(triple[1]) and triple not in settled:
-            chance = vote.probability(triple) or mask.bit_count() / (1 + len(panel.voters))
-            worth = (1 - chance) * threshold if triple in kept else chance * (1 - threshold)
-            worths[item_of(triple)] += worth * _at_stake(vote.tally, triple)
-    return sorted(((round(worth, 6), item) for item, worth in worths.items()), reverse=True)
+def follow(
+    vote: Vote, tally: OpenTally, verdicts: Mapping[Triple, Verdict], guests: Iterable[Placed]
+) -> Placed:
+    """The best graph under some verdicts. Where not all of them can hold, the later ones do.
+
+    Args:
+        vote: It decides all that the verdicts leave open.
+        tally: Its tally, opened.
+        verdicts: On the tally's slots.
+        guests: Graphs to draw on, one after another, for as long as the parsers' do not suffice.
+    """
+    result = Placed(*vote.assembled)
+    if broken_rulings(verdicts, result):
+        result = _decoded(vote, tally, verdicts) or result
+    for guest in guests:
+        if not broken_rulings(verdicts, result):
+            break
+        if guest not in tally.members:
+            tally = tally.with_guest(guest)
+            result = _decoded(vote, tally, verdicts) or result
+    return result
+
+
+def _decoded(vote: Vote, tally: OpenTally, verdicts: Mapping[Triple, Verdict]) -> Placed | None:
+    """None where the decoder finds no graph within its limits."""
+    latest = max(verdict.ruling for verdict in verdicts.values())
+
+    def gain(triple: Triple) -> float:
+        if verdict := verdicts.get(triple):
+            weight = _RULED * _LATER ** max(_RANKED - 1 - (latest - verdict.ruling), 0)
+            return weight if verdict.is_right else -weight
+        if triple in vote.tally.voters or triple in vote.kept:
+            return vote.gain(triple)
+        return -vote.threshold
+
+    try:
+        everyone = tally.everyone
+        # The heaviest graph that has a triple spells it: the base, then the parsers in order.
+        weights = [0.0] * len(everyone.panel.graphs)
+        for place, seat in enumerate(sorted(everyone.slots, key=lambda seat: seat != vote.base)):
+            weights[seat] = 1 / (1 + place)
+        proposals = Proposals([everyone.panel], weights, [everyone])
+        [ordered] = proposals.tallies
+        decoded = decode(proposals, np.array(list(map(gain, ordered.voters))), vote.waived)
+        if not decoded.is_found[0]:
+            return None
+        graph, slots, _ = write_out(ordered, kept_by_sentence(proposals, decoded)[0])
+        check_size(graph)
+    except (GraphError, LimitError):
+        return None
+    return Placed(graph, slots)

@@ -102,8 +102,8 @@ class Panel:
     def digests(self) -> Iterator[str]:
         """What the sentence is known by, without its text: first its words, then its graphs."""
         if self.sentence:
-            yield _digest(sentence_key(self.sentence))
-        yield _digest(sorted((graph.concepts, graph.branches) for graph in self.graphs if graph))
+            yield digest(sentence_key(self.sentence))
+        yield digest(sorted((graph.concepts, graph.branches) for graph in self.graphs if graph))
 
     def digest_of(self, parser: int) -> str:
         return graph_digest(self.graph(parser))
@@ -140,10 +140,10 @@ def graph_digest(graph: Amr) -> str:
         (parent, role, child, token if child == CONSTANT else "")
         for parent, role, child, token in graph.branches
     ]
-    return _digest((graph.concepts, branches))
+    return digest((graph.concepts, branches))
 
 
-def _digest(value: object) -> str:
+def digest(value: object) -> str:
     return hashlib.sha256(ascii(value).encode()).hexdigest()[:16]
 
 

@@ -19,10 +19,9 @@ class StoredVote(Vote):
     """
 
     def __init__(self, graph: Amr, panel: Panel, fresh: Vote | None) -> None:
-        parsers = OpenTally.of(fresh.tally) if fresh else OpenTally(panel, {})
+        parsers = OpenTally.of_vote(fresh) if fresh else OpenTally(panel, {})
         stored = parsers.place(graph, {}, count(parsers.slot_count))
-        tally = parsers.with_guest(stored).adopting(stored.triples)
-        super().__init__(tally, fresh.base if fresh else 0)
+        super().__init__(parsers.holding(stored), fresh.base if fresh else 0)
         self.assembled, self.kept = stored, stored.triples
         if fresh:
             self.waived, self.model = fresh.waived, fresh.model

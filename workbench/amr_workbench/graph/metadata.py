@@ -1,7 +1,7 @@
 """The `# ::key value` comment lines above a graph."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 _KEY = re.compile(r"(?:^#+\s*|\s)::([^\s:]\S*)")
 # The usual line, which is quicker to read in one step.
@@ -66,3 +66,20 @@ def without_header(
 ) -> tuple[str, ...]:
     """The lines that have none of these keys."""
     return tuple(line for line in comments if not any(key in keys for key, _ in fields(line)))
+
+
+def without_fields(comments: Iterable[str], is_unwanted: Callable[[str], bool]) -> tuple[str, ...]:
+    """The lines without the keys that are unwanted. Other keys on the same line stay."""
+    lines = []
+    for line in comments:
+        found = fields(line)
+        kept = [(key, value) for key, value in found if not is_unwanted(key)]
+        if kept == found:
+            lines.append(line)
+        elif kept:
+            lines.append(one_line(kept))
+    return tuple(lines)
+
+
+def one_line(found: Iterable[tuple[str, str]]) -> str:
+    return "# " + " ".join(f"::{key} {value}".rstrip() for key, value in found)

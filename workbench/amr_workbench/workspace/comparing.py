@@ -13,13 +13,14 @@ from amr_workbench.jobs.compare import Trials, rank
 from amr_workbench.options import Method, Scoring
 from amr_workbench.runtime.parallel import Runner
 from amr_workbench.scoring.counts import Counts
-from amr_workbench.scoring.evaluator import evaluate
+from amr_workbench.scoring.evaluator import Total, evaluate, summed, totals_of
 from amr_workbench.scoring.league import Entrant, League
 from amr_workbench.scoring.significance import DEFAULT_RESAMPLES
 from amr_workbench.workspace.corpus import StoredCorpus
 from amr_workbench.workspace.records import RunInfo
 from amr_workbench.workspace.rows import StoredRows
 from amr_workbench_store.catalog import System
+from amr_workbench_store.runs import Run
 
 
 def compare_stored(
@@ -35,6 +36,11 @@ def compare_stored(
     """Unless `methods` is None, the last run's recipe gives support and each contribution."""
     if corpus.gold is None or not (parsers or runs):
         raise WorkbenchError("comparing needs gold, and a parser or a run")
+    if methods is not None and runs:
+        # The last run's parsers are judged as it read them, beside those that took their place.
+        read = corpus.inputs_of(corpus.run(runs[-1].id)).parsers
+        today = {parser.name for parser in parsers}
+        parsers = [*parsers, *(each for each in read if each.edition and each.name not in today)]
     systems, report = [*parsers, *(corpus.system(run.system) for run in runs)], Report()
     entrants = [Entrant(parser.name, paired_by="import") for parser in parsers]
     entrants += [Entrant(run.system, True, frozenset(run.informed_by)) for run in runs]
@@ -51,8 +57,25 @@ def compare_stored(
     league = rank(
         entrants, rows.with_gold(), size, trials, scoring, resamples, runner, report, baseline
     )
-    mark = "|references:repaired" * corpus.gold.repaired
-    return replace(league, signature=league.signature + mark)
+    if corpus.gold.repaired:
+        return replace(league, signature=f"{league.signature}|references:repaired")
+    return league
+
+
+def other_scores(corpus: StoredCorpus, run: Run, runner: Runner) -> dict[str, Counts]:
+    """Of today's parsers that are not among a run's inputs, on the gold that the run had."""
+    inputs = corpus.inputs_of(run)
+    read = {system.name for system in inputs.systems}
+    others = [parser for parser in corpus.parsers if parser.name not in read]
+    if not (others and inputs.gold):
+        return {}
+    rows = StoredRows(corpus, others, inputs.gold).with_gold()
+    totals = summed(runner.map(_totals, rows, inputs.gold.graphs))
+    return {parser.name: total.counts for parser, total in zip(others, totals, strict=True)}
+
+
+def _totals(rows: list[Row]) -> list[Total]:
+    return totals_of(evaluate(rows, Scoring(), []))
 
 
 @dataclass(frozen=True)

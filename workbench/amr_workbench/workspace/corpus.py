@@ -19,13 +19,13 @@ from amr_workbench.graph.metadata import format_metadata
 from amr_workbench.graph.stored import StoredGraph, nodes_and_edges
 from amr_workbench.notation.entries import Entry, graph_of
 from amr_workbench.options import TRAINING_SOURCES, TrainOn
+from amr_workbench.workspace.history import History
 from amr_workbench.workspace.run_inputs import RunInputs
 from amr_workbench_store import catalog, decisions, runs
 from amr_workbench_store.catalog import Sentence, System
 from amr_workbench_store.decisions import Decision
 from amr_workbench_store.graphs import GraphRows, Head, load_graphs
 from amr_workbench_store.runs import Run
-from amr_workbench_store.schema import review, ruling
 
 _GRAPHS_A_QUERY = 500
 
@@ -82,29 +82,37 @@ class StoredCorpus:
 
     @cached_property
     def reviews(self) -> dict[int, Decision]:
-        """The one that holds, by sentence id."""
-        return {d.sentence_id: d for d in decisions.standing(self.connection, review, self.id)}
+        """The one that stands, by sentence id."""
+        return {d.sentence_id: d for d in decisions.standing(self.connection, self.id, "review")}
 
     @cached_property
     def rulings(self) -> dict[int, list[Decision]]:
         """By sentence id, oldest first."""
         found: dict[int, list[Decision]] = {}
-        for each in decisions.standing(self.connection, ruling, self.id):
+        for each in decisions.standing(self.connection, self.id, "ruling"):
             found.setdefault(each.sentence_id, []).append(each)
         return found
 
     @cached_property
-    def ruling_count(self) -> int:
-        return decisions.count_rulings(self.connection, self.id)
+    def review_ids(self) -> list[int]:
+        return decisions.standing_ids(self.connection, self.id, "review")
 
-    @property
+    @cached_property
+    def ruling_ids(self) -> list[int]:
+        return decisions.standing_ids(self.connection, self.id, "ruling")
+
+    @cached_property
     def worked_on(self) -> set[int]:
-        return self.reviews.keys() | self.rulings.keys()
+        """The sentences on which a decision stands."""
+        return decisions.decided_sentences(self.connection, self.id)
+
+    def history(self, sentence: int) -> History:
+        return History(sentence, decisions.of_sentence(self.connection, self.id, sentence))
 
     @property
     def training(self) -> list[TrainOn]:
         """What there is to train on."""
-        present = (self.gold, self.reviews, self.ruling_count)
+        present = (self.gold, self.review_ids, self.ruling_ids)
         return list(compress(TRAINING_SOURCES, present))
 
     def voting(self, recipe: Recipe) -> list[System]:
@@ -126,6 +134,12 @@ class StoredCorpus:
             raise WorkbenchError(f"{self.name} has no system {name!r}; {_choices(list(systems))}")
         return systems[name]
 
+    def system_or_input(self, name: str) -> System:
+        """One of today's systems, or an input of a run by the name that it has there."""
+        read = [system for run in self.runs for system in self.inputs_of(run).systems]
+        # An input that a run lost before revision 0004 has no graph to be named for.
+        return self.system(name, [*(each for each in read if each.edition), *self.systems])
+
     def run(self, number: int) -> Run:
         for run in self.runs:
             if run.id == number:
@@ -133,6 +147,15 @@ class StoredCorpus:
         raise WorkbenchError(
             f"{self.name} has no run {number}; {_choices([r.id for r in self.runs])}"
         )
+
+    def run_or_latest(self, number: int | None) -> Run | None:
+        if number is not None:
+            return self.run(number)
+        return self.runs[-1] if self.runs else None
+
+    def run_of(self, output: System) -> Run | None:
+        """None for a parser or the gold."""
+        return next((run for run in self.runs if run.system_id == output.id), None)
 
     def output_of(self, run: Run) -> System:
         return next(system for system in self.systems if system.id == run.system_id)

@@ -1,57 +1,77 @@
-"""One sentence's reviews and rulings: what holds, and what can be undone or redone."""
+"""Checks a ruling or a review, and makes of it an entry for the log."""
 
-from dataclasses import dataclass
+import getpass
+from typing import NamedTuple
 
-from sqlalchemy import Connection, Table
-
-from amr_workbench.ensembles.rulings import Ruling
+from amr_workbench.corpus.sources import GraphLike, as_graph
+from amr_workbench.ensembles.overruling import RuledVote
+from amr_workbench.ensembles.settling import Contradiction, Obstacle, settle
 from amr_workbench.ensembles.vote import Vote, VoteRow
 from amr_workbench.errors import WorkbenchError
-from amr_workbench_store import decisions
-from amr_workbench_store.decisions import Decision
-from amr_workbench_store.schema import review, ruling
+from amr_workbench.graph.metadata import OWN_PREFIX, format_metadata, without_fields
+from amr_workbench.notation.writing import format_graph
+from amr_workbench.workspace.viewing import SentenceView
+from amr_workbench_store.decisions import NewDecision
 
 
-@dataclass(frozen=True)
-class History:
-    """A review replaces the graph, so reviews are undone first and redone last."""
+class NewRuling(NamedTuple):
+    """`replaces` has the ids of earlier rulings. A repeat of one is not worth storing."""
 
-    sentence: int
-    reviews: list[Decision]
-    rulings: list[Decision]
-
-    @classmethod
-    def of(cls, connection: Connection, sentence: int) -> "History":
-        found = (decisions.of_sentence(connection, table, sentence) for table in (review, ruling))
-        return cls(sentence, *found)
-
-    @property
-    def review(self) -> Decision | None:
-        return next((each for each in reversed(self.reviews) if not each.is_undone), None)
-
-    @property
-    def standing(self) -> list[Decision]:
-        """The rulings that hold."""
-        return [each for each in self.rulings if not each.is_undone]
-
-    def step(self, *, redo: bool) -> tuple[Table, Decision] | None:
-        """The decision that would be redone, or else undone."""
-        steps = [*((ruling, each) for each in self.rulings), *((review, r) for r in self.reviews)]
-        return next((s for s in (steps if redo else steps[::-1]) if s[1].is_undone == redo), None)
-
-    def require_same(self, seen: "History | None") -> None:
-        if seen and seen.sentence != self.sentence:
-            raise WorkbenchError("nothing was stored, as that sentence is no longer in its place")
-        if seen and seen != self:
-            raise WorkbenchError("nothing was stored, as this sentence has had another decision")
+    decision: NewDecision
+    replaces: list[int]
+    is_repeat: bool
 
 
-def ruling_on(vote: Vote, row: VoteRow, parser: str | None) -> tuple[str, Ruling]:
-    """That the item is as this parser has it, or is not there. With it comes the same in words."""
+def new_ruling(
+    view: SentenceView,
+    vote: Vote,
+    row: VoteRow,
+    parser: str | None,
+    author: str | None,
+    note: str | None,
+) -> NewRuling:
+    """Raises WorkbenchError, with the reason, if the ruling cannot hold."""
     if parser is not None and parser not in row.cells:
         raise WorkbenchError(f"{parser} has no say on {row.name}")
-    chosen = [each.triple for each in row.candidates if parser in each.voters]
-    if row.kind == "root" and not chosen:
-        raise WorkbenchError("a graph needs a root; choose that of a parser")
-    words = f"{row.name}: {row.cells[parser] if parser and chosen else 'none'}"
-    return words, Ruling.of(vote.tally, [each.triple for each in row.candidates], chosen)
+    if not any(each.item == row.item for each in vote.table()):
+        raise WorkbenchError(f"this vote has no row {row.name}")
+    words = f"{row.name}: {row.cells[parser] if parser and row.cells[parser] else 'none'}"
+    standing = view.history.rulings
+    ruled = vote if isinstance(vote, RuledVote) else RuledVote(vote, view.rulings)
+    outcome = settle(ruled, row, parser)
+    if isinstance(outcome, Obstacle):
+        raise WorkbenchError(f'the ruling "{words}" cannot hold: {outcome.value}')
+    if isinstance(outcome, Contradiction):
+        earlier = " and ".join(f'"{standing[place].words}"' for place in sorted(outcome.rulings))
+        raise WorkbenchError(
+            f'the ruling "{words}" cannot hold beside {earlier}; undo or change that first'
+        )
+    body = outcome.ruling.to_json()
+    return NewRuling(
+        NewDecision("ruling", author or _login_name(), note, words, None, body),
+        [standing[place].id for place in outcome.replaces],
+        outcome.is_repeat and not (author or note),
+    )
+
+
+def new_review(
+    graph: GraphLike, label: str, system: int | None, author: str | None, note: str | None
+) -> NewDecision:
+    """The graph keeps its comment lines, except those by which an ensemble describes itself."""
+    reviewed = as_graph(graph)
+    comments = without_fields(reviewed.comments, lambda key: key.startswith(OWN_PREFIX))
+    if note:
+        comments = without_fields(comments, lambda key: key == "note")
+        comments += format_metadata({"note": note.replace("::", ": :")})
+    reviewed = reviewed.with_comments(comments)
+    note = note or reviewed.metadata.get("note")
+    return NewDecision(
+        "review", author or _login_name(), note, label, system, format_graph(reviewed)
+    )
+
+
+def _login_name() -> str | None:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # As in a container whose user has no name.
+        return None

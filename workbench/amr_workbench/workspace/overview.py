@@ -25,11 +25,11 @@ class CorpusInfo:
         return cls(
             corpus.name,
             corpus.size,
-            len(corpus.reviews),
+            len(corpus.review_ids),
             corpus.inputs,
             runs,
             corpus.training,
-            corpus.ruling_count,
+            len(corpus.ruling_ids),
         )
 
     @property

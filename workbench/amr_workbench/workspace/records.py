@@ -152,7 +152,5 @@ def inputs_digest(corpus: StoredCorpus, recipe: Recipe) -> str:
 
 def decisions_read(corpus: StoredCorpus, recipe: Recipe) -> list[list[int]]:
     """The ids of the reviews that a recipe learns from; and of the rulings, if it does."""
-    reviews = [r.id for r in corpus.reviews.values()] if "reviews" in recipe.train_on else []
-    if "rulings" in recipe.train_on:
-        return [sorted(reviews), sorted(r.id for own in corpus.rulings.values() for r in own)]
-    return [sorted(reviews)]
+    reviews = corpus.review_ids if "reviews" in recipe.train_on else []
+    return [reviews, corpus.ruling_ids] if "rulings" in recipe.train_on else [reviews]

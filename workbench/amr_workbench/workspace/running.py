@@ -12,8 +12,8 @@ from amr_workbench.corpus.report import Report
 from amr_workbench.corpus.rows import Row
 from amr_workbench.ensembles.fitted import Fitted, fit
 from amr_workbench.ensembles.methods import PROCEDURES
-from amr_workbench.ensembles.overruling import questions
 from amr_workbench.ensembles.panel import Panel, align_panels
+from amr_workbench.ensembles.questions import questions
 from amr_workbench.ensembles.recipe import Recipe
 from amr_workbench.errors import Problem
 from amr_workbench.options import Scoring

@@ -3,23 +3,26 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from amr_workbench.ensembles.consensus.model import Model
 from amr_workbench.ensembles.fitted import Merged
-from amr_workbench.ensembles.overruling import RuledVote, questions
+from amr_workbench.ensembles.overruling import RuledVote
+from amr_workbench.ensembles.questions import questions
 from amr_workbench.ensembles.recipe import Recipe
 from amr_workbench.ensembles.rulings import Ruling
+from amr_workbench.ensembles.stored_vote import StoredVote
 from amr_workbench.ensembles.vote import Vote, VoteRow
 from amr_workbench.errors import Problem
-from amr_workbench.graph.amr import Amr
+from amr_workbench.graph.amr import PLACEHOLDER, Amr
 from amr_workbench.notation.entries import read_entry
-from amr_workbench.notation.parsing import parse_graph
+from amr_workbench.notation.splitting import one_graph
 from amr_workbench.notation.writing import format_body
 from amr_workbench.options import TrainOn
 from amr_workbench.scoring.evidence import evidence_in
 from amr_workbench.workspace.corpus import StoredCorpus, StoredEntry
-from amr_workbench.workspace.deciding import History
 from amr_workbench.workspace.fits import Fits
+from amr_workbench.workspace.history import History
 from amr_workbench.workspace.recalling import RecalledRun, merge_sentence
 from amr_workbench.workspace.records import RunInfo
 from amr_workbench_store.catalog import Sentence, System
@@ -47,7 +50,7 @@ class SentenceView:
         run: The run whose inputs and learning are used, if any.
         is_as_run: Whether this is that run's own result, and not merged by other settings.
         recipe: The settings, as far as they could apply.
-        notes: Each setting that could not.
+        unused_settings: Why each of the others could not.
         merged: The result and its votes, before any decision.
         history: The sentence's rulings and reviews.
     """
@@ -59,7 +62,7 @@ class SentenceView:
     run: RunInfo | None
     is_as_run: bool
     recipe: Recipe
-    notes: list[str]
+    unused_settings: list[str]
     merged: Merged
     history: History
 
@@ -76,8 +79,34 @@ class SentenceView:
         """The winning vote, under the sentence's rulings."""
         return self.merged.winner and self.under_rulings(self.merged.winner)
 
+    @cached_property
+    def rulings(self) -> list[Ruling]:
+        return rulings_of(self.history.rulings)
+
     def under_rulings(self, vote: Vote) -> Vote:
-        return ruled(vote, self.history.standing)
+        return RuledVote(vote, self.rulings) if self.rulings else vote
+
+    @cached_property
+    def graph(self) -> Amr | None:
+        """What an export writes, under its metadata: the review, or else the ruled result."""
+        if self.review:
+            return self.reviewed
+        if self.vote:
+            return self.vote.graph
+        if self.merged.graph is PLACEHOLDER:
+            return None
+        ruled = ruled_graph(self.merged, self.rulings)
+        return ruled.graph if ruled else None
+
+    @property
+    def notes(self) -> list[str]:
+        """Each setting and each ruling that cannot apply here."""
+        lapsed = self.vote.lapsed if isinstance(self.vote, RuledVote) else []
+        return self.unused_settings + [
+            f'the ruling "{self.history.rulings[place].words}" cannot apply, as an earlier '
+            "release deleted the graphs that had its item"
+            for place in lapsed
+        ]
 
     @property
     def question(self) -> VoteRow | None:
@@ -96,11 +125,36 @@ class SentenceView:
 
     @property
     def reviewed(self) -> Amr | None:
-        return parse_graph(self.review.body) if self.review else None
+        return reviewed_graph(self.review) if self.review else None
 
 
-def ruled(vote: Vote, rulings: Sequence[Decision]) -> Vote:
-    return RuledVote(vote, [Ruling.from_json(each.body) for each in rulings]) if rulings else vote
+def reviewed_graph(review: Decision) -> Amr:
+    return one_graph(review.body)
+
+
+def rulings_of(decisions: Sequence[Decision]) -> list[Ruling]:
+    return [Ruling.from_json(each.body) for each in decisions]
+
+
+class RuledGraph(NamedTuple):
+    """A graph, and the number of rulings that it follows."""
+
+    graph: Amr
+    rulings: int
+
+
+def ruled_graph(merged: Merged, rulings: Sequence[Ruling]) -> RuledGraph | None:
+    """A result under its sentence's rulings. None where there is nothing but a placeholder."""
+    vote = merged.winner
+    if vote is None and merged.graph.concepts != PLACEHOLDER.concepts:
+        # The run has lost the parsers' graphs, as one from before revision 0004 may.
+        vote = StoredVote(merged.graph, merged.panel, None)
+    if vote:
+        ruled = RuledVote(vote, rulings)
+        return RuledGraph(ruled.graph, len(rulings) - len(ruled.lapsed))
+    # No parser has a graph, so all that is known is what the user saw elsewhere.
+    seen = rulings[-1].seen if rulings else None
+    return RuledGraph(seen.graph, len(rulings)) if seen else None
 
 
 def view_sentence(
@@ -138,9 +192,9 @@ def view_sentence(
         run=run,
         is_as_run=is_as_run,
         recipe=recipe,
-        notes=notes,
+        unused_settings=notes,
         merged=merged,
-        history=History.of(corpus.connection, sentence.id),
+        history=corpus.history(sentence.id),
     )
 
 

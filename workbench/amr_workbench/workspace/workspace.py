@@ -12,16 +12,14 @@ import platformdirs
 
 from amr_workbench.corpus.files import File, check_output, write_pieces
 from amr_workbench.corpus.report import Report
-from amr_workbench.corpus.sources import GraphLike, Source, Sources, as_graph, path_of
+from amr_workbench.corpus.sources import GraphLike, Source, Sources, path_of
 from amr_workbench.ensembles.recipe import Recipe, RecipeOptions
 from amr_workbench.ensembles.vote import Vote, VoteRow
-from amr_workbench.errors import WorkbenchError
-from amr_workbench.graph.amr import Amr
+from amr_workbench.errors import Problem, WorkbenchError
 from amr_workbench.graph.multidigraph import to_networkx
 from amr_workbench.jobs.inspection import Statistics, measure
 from amr_workbench.jobs.transfer import write
 from amr_workbench.notation.entries import read_entry
-from amr_workbench.notation.writing import format_body
 from amr_workbench.options import (
     METHODS,
     Convention,
@@ -31,17 +29,23 @@ from amr_workbench.options import (
     check_share,
 )
 from amr_workbench.runtime.parallel import Progress, Runner
+from amr_workbench.scoring.counts import Counts
 from amr_workbench.scoring.league import League
 from amr_workbench.scoring.significance import DEFAULT_RESAMPLES
 from amr_workbench.workspace import searching
 from amr_workbench.workspace.arranging import rearrange
-from amr_workbench.workspace.comparing import RunComparison, compare_runs, compare_stored
+from amr_workbench.workspace.comparing import (
+    RunComparison,
+    compare_runs,
+    compare_stored,
+    other_scores,
+)
 from amr_workbench.workspace.corpus import StoredCorpus
-from amr_workbench.workspace.deciding import History, ruling_on
+from amr_workbench.workspace.deciding import new_review, new_ruling
 from amr_workbench.workspace.exporting import Export, Exported
 from amr_workbench.workspace.fits import Fits
+from amr_workbench.workspace.history import History
 from amr_workbench.workspace.importing import (
-    RUN_PREFIX,
     Imported,
     Importer,
     checked_name,
@@ -51,22 +55,28 @@ from amr_workbench.workspace.overview import CorpusInfo
 from amr_workbench.workspace.recalling import RecalledRun
 from amr_workbench.workspace.records import RunInfo
 from amr_workbench.workspace.running import StagedRun
-from amr_workbench.workspace.viewing import SentenceView, ruled, view_sentence
-from amr_workbench_store import catalog, decisions, runs, schema
+from amr_workbench.workspace.viewing import SentenceView, view_sentence
+from amr_workbench_store import catalog, decisions, runs
 from amr_workbench_store.database import Database, StoreError
+from amr_workbench_store.decisions import Decision
 from amr_workbench_store.staging import stage, staging, sweep
 
 if TYPE_CHECKING:
     from networkx import MultiDiGraph
-    from sqlalchemy import Connection
 
 PathLike = str | os.PathLike[str]
 
 
 class Workspace:
-    """A change is stored whole or not at all, and threads and processes can share the file.
+    """Corpora with their systems, runs and decisions, in one SQLite file.
 
-    Sentences are numbered from 1.
+    A change is stored whole or not at all, and threads and processes can share the file.
+    In every method, `corpus` is the name of a corpus, and a sentence's `number` counts from 1.
+    `workers` is the number of processes, or None for every core, and `progress` is called with the
+    number of sentences done and their total.
+
+    Args:
+        path: The file, which is created if need be. By default it is in the user's data folder.
     """
 
     def __init__(self, path: PathLike | None = None) -> None:
@@ -94,10 +104,12 @@ class Workspace:
             yield StoredCorpus(connection, name, may_be_new=may_be_new)
 
     def corpora(self) -> list[str]:
+        """Their names, oldest first."""
         with self._explained(), self._database.reading() as connection:
             return list(catalog.corpora(connection))
 
     def describe(self, corpus: str) -> CorpusInfo:
+        """A corpus's size, systems and runs."""
         with self._corpus(corpus) as stored:
             return CorpusInfo.of(stored)
 
@@ -118,7 +130,20 @@ class Workspace:
         workers: int | None = 1,
         progress: Progress | None = None,
     ) -> Imported:
-        """Adds parsers and gold, and creates the corpus if need be. A `preview` stores nothing."""
+        """Adds parsers and gold, and creates the corpus if need be.
+
+        Args:
+            inputs: The parsers' graphs, in a list or by name.
+            gold: The gold, or a dictionary of it under its name.
+            name: The system's name, for a single input.
+            replace: Whether to replace a system of the same name.
+            repair: Whether to store repaired graphs for those that have a slip.
+            extend: Whether to accept an input that mostly has other sentences than the corpus.
+            preview: Whether to store nothing, and only say what would happen.
+            field: The field or column with the graphs, in inputs that have several.
+            pair_by: How sentences pair, instead of the first rule that fits.
+            strict: Whether any problem is an error.
+        """
         corpus, runner = checked_name(corpus), Runner(workers, None, progress)
         importer = Importer(
             inputs,
@@ -144,6 +169,7 @@ class Workspace:
         return importer.result(corpus)
 
     def rename(self, corpus: str, system: str, name: str) -> None:
+        """Gives a `system` a new `name`, which runs and reviews then use too."""
         with self._corpus(corpus, writes=True) as stored:
             chosen, name = stored.system(system, stored.inputs), checked_system_name(name)
             if any(other.name == name and other != chosen for other in stored.systems):
@@ -151,6 +177,7 @@ class Workspace:
             catalog.update_system(stored.connection, chosen.id, name=name)
 
     def mark_gold(self, corpus: str, system: str, is_gold: bool = True) -> None:
+        """Makes a `system` the gold; or, without `is_gold`, makes the gold a parser."""
         with self._corpus(corpus, writes=True) as stored:
             chosen = stored.system(system, stored.inputs)
             if is_gold and stored.gold not in (None, chosen):
@@ -164,7 +191,10 @@ class Workspace:
             )
 
     def remove(self, corpus: str, system: str | None = None, run: int | None = None) -> None:
-        """A system or a run; or else the whole corpus, with its reviews."""
+        """Removes a `system` or a `run`; or, with neither, the whole corpus with its decisions.
+
+        A system's graphs stay for as long as a run that read them does.
+        """
         if system is not None and run is not None:
             raise WorkbenchError("remove a system or a run, not both")
         with self._corpus(corpus, writes=True) as stored:
@@ -191,7 +221,15 @@ class Workspace:
         progress: Progress | None = None,
         **options: Unpack[RecipeOptions],
     ) -> RunInfo:
-        """Stores an ensemble. `options` are the settings of a `Recipe`, and override `recipe`'s."""
+        """Merges today's parsers, and stores the result.
+
+        Args:
+            recipe: How to merge. By default, consensus of all parsers.
+            save_model: A file for what consensus learns.
+            strict: Whether any problem is an error.
+            scheduler: The address of a Dask scheduler to work on.
+            options: Settings of a `Recipe`, which override those of `recipe`.
+        """
         recipe, report = dataclasses.replace(recipe or Recipe(), **options), Report(strict)
         runner = Runner(workers, scheduler, progress)
         if save_model is not None:
@@ -228,44 +266,49 @@ class Workspace:
         workers: int | None = 1,
         progress: Progress | None = None,
     ) -> Exported:
-        """The latest run, made first if it is missing or out of date; or a chosen run or system.
+        """Writes a run or a system as Penman.
 
-        With a `limit`, all the graphs are counted and only the first are written.
+        Args:
+            output: The file. Without one, the result has the text.
+            run: The run to write, or whose figures filter a `system`. By default it is the latest,
+                which is first made again if it is missing or out of date.
+            system: A system to write instead.
+            min_agreement: Leaves out the undecided sentences on which the parsers agree less.
+            min_confidence: Leaves out the undecided sentences of lower confidence.
+            reviews: Whether reviews and rulings change the graphs of a run.
+            original: Whether to write a system's repaired graphs as its file had them.
+            limit: Writes only so many graphs, but counts all.
         """
         check_share("min_agreement", min_agreement)
         check_share("min_confidence", min_confidence)
-        if system is not None and run is not None:
+        is_filtered = min_agreement is not None or min_confidence is not None
+        if system is not None and run is not None and not is_filtered:
             raise WorkbenchError("export a system or a run, not both")
         if output is not None:
             self._check_output(corpus, output)
-        made = {each.system: each for each in self.describe(corpus).runs}
-        if original and (system is None or system in made):
+        outputs = {each.system: each.id for each in self.describe(corpus).runs}
+        if original and (system is None or system in outputs):
             raise WorkbenchError("only an imported system has an original; name one with --system")
-        basis = made.get(system or f"{RUN_PREFIX}{run}")
-        if not basis and run is None and (system is None or min_agreement or min_confidence):
-            basis = self._current_run(corpus, workers, progress)
+        if run is None and system is not None:
+            run = outputs.get(system)
+        problems: Sequence[Problem] = ()
+        if run is None and (system is None or min_agreement or min_confidence):
+            latest = self._current_run(corpus, workers, progress)
+            run, problems = latest.id, latest.problems
+
         with self._corpus(corpus) as stored:
-            source = (
-                stored.system(system)
-                if system is not None
-                else stored.output_of(stored.run(basis.id if basis else run or 0))
-            )
-            made_by = basis if basis and basis.system == source.name else None
-            recalled = RecalledRun(stored, made_by, self._fits) if made_by and reviews else None
-
-            def ruled_graph(key: int) -> Amr | None:
-                winner = recalled.merged(key).winner if recalled else None
-                return ruled(winner, stored.rulings[key]).graph if winner else None
-
-            export = Export(
-                stored, source, reviews=reviews, ruled=ruled_graph if recalled else None
-            )
+            basis = None if run is None else RunInfo.of(stored, stored.run(run))
+            source = stored.system(basis.system if basis and system is None else system or "")
+            made_by = stored.run_of(source)
+            written = RunInfo.of(stored, made_by) if made_by else None
+            recalled = RecalledRun(stored, written, self._fits) if written and reviews else None
+            export = Export(stored, source, recalled)
             if basis and (min_agreement or min_confidence):
                 export.narrow(basis, min_agreement or 0, min_confidence or 0)
             text = write(export.entries(limit, original=original), output)
-        shown = basis if source.kind == "ensemble" else None
-        problems = basis.problems if basis else ()
-        return Exported(source.name, len(export.graphs), text, shown, len(export.decided), problems)
+        return Exported(
+            source.name, len(export.graphs), text, written, len(export.decided), problems
+        )
 
     def _current_run(self, corpus: str, workers: int | None, progress: Progress | None) -> RunInfo:
         latest = self.describe(corpus).latest_run
@@ -292,7 +335,14 @@ class Workspace:
         not_in: Sequence[str] | str = (),
         limit: int | None = 1_000,
     ) -> searching.Matches:
-        """Graphs that contain the pattern, in sentences where no system `not_in` has it."""
+        """Finds the graphs that contain a pattern.
+
+        Args:
+            pattern: Penman, in which `*` stands for any text.
+            system: Where to look. By default, in the parsers and the gold.
+            not_in: Keeps only the sentences where none of these systems has a match.
+            limit: How many matches to list. All are counted.
+        """
         with self._corpus(corpus) as stored:
             return searching.search(stored, pattern, system, not_in, limit)
 
@@ -313,7 +363,15 @@ class Workspace:
         limit: int | None = None,
         offset: int = 0,
     ) -> tuple[int, list[runs.Listed]]:
-        """How many sentences contain the text, and a page of them with a run's figures."""
+        """How many sentences match, and a page of them.
+
+        Args:
+            run: The run whose figures are listed beside them.
+            containing: Text that the sentence or its id must have.
+            order: One of `runs.SORTABLE`. With a minus before it, the highest come first.
+            limit: The length of the page.
+            offset: How many sentences come before it.
+        """
         check_choice("order", order.removeprefix("-"), runs.SORTABLE)
         with self._corpus(corpus) as stored:
             return runs.list_sentences(
@@ -329,17 +387,21 @@ class Workspace:
     def view(
         self, corpus: str, number: int, recipe: Recipe | None = None, *, run: int | None = None
     ) -> SentenceView:
-        """One sentence with its vote, by default by the recipe of the `run`, or of the latest."""
+        """One sentence with its vote and its decisions.
+
+        Args:
+            recipe: Merges the sentence afresh by these settings, and stores nothing.
+            run: Shows the sentence as this run has it, or lets a `recipe` use that run's inputs.
+                With neither, the latest run is shown.
+        """
         with self._corpus(corpus) as stored:
-            chosen = stored.runs[-1:] if run is None else [stored.run(run)]
-            basis = RunInfo.of(stored, chosen[0]) if chosen else None
-            usual = basis.own_recipe if basis else Recipe()
-            return view_sentence(
-                stored, number, recipe or usual, basis if run or not recipe else None, self._fits
-            )
+            chosen = stored.run_or_latest(run) if run is not None or recipe is None else None
+            shown = RunInfo.of(stored, chosen) if chosen else None
+            recipe = recipe or (shown.own_recipe if shown else Recipe())
+            return view_sentence(stored, number, recipe, shown, self._fits)
 
     def graph(self, corpus: str, system: str, number: int) -> "MultiDiGraph | None":
-        """From the node and edge rows. None where there is no readable graph."""
+        """A `system`'s stored graph, or None where it has no readable one."""
         with self._corpus(corpus) as stored:
             graph = read_entry(stored.entry(stored.system(system), stored.sentence(number).id), [])
         return to_networkx(graph) if graph else None
@@ -358,9 +420,16 @@ class Workspace:
         workers: int | None = 1,
         progress: Progress | None = None,
     ) -> League:
-        """As `compare`, on the parsers and the stored runs, or those among them that are named.
+        """As `compare`, on the parsers and the stored runs.
 
-        `contributions` are to the last of the runs. `ensembles` adds them, and every method.
+        Args:
+            runs: The runs to include. By default, all.
+            baseline: The system to test the others against. By default, the best.
+            contributions: Whether to add each parser's contribution to the last of the runs.
+            ensembles: Whether to add that, and an ensemble by every method.
+            convention: What counts as a triple.
+            resamples: The number of draws for intervals and tests.
+            seed: For those draws.
         """
         methods = METHODS if ensembles else () if contributions else None
         scoring, runner = Scoring(convention=convention, seed=seed), Runner(workers, None, progress)
@@ -387,12 +456,26 @@ class Workspace:
             chosen = [RunInfo.of(stored, stored.run(number)) for number in (one, other)]
             return compare_runs(stored, chosen, Runner(workers, None, progress))
 
-    def stats(
-        self, corpus: str, *, workers: int | None = 1, progress: Progress | None = None
-    ) -> Statistics:
-        """As `stats`, on the stored parsers, the gold and the latest run."""
+    def other_scores(
+        self, corpus: str, run: int, *, workers: int | None = 1, progress: Progress | None = None
+    ) -> dict[str, Counts]:
+        """The Smatch of today's parsers that did not vote in a `run`, on that run's gold."""
         with self._corpus(corpus) as stored:
-            systems = stored.inputs + [stored.output_of(run) for run in stored.runs[-1:]]
+            return other_scores(stored, stored.run(run), Runner(workers, None, progress))
+
+    def stats(
+        self,
+        corpus: str,
+        *,
+        run: int | None = None,
+        workers: int | None = 1,
+        progress: Progress | None = None,
+    ) -> Statistics:
+        """As `stats`, on the stored parsers, the gold, and a `run`: by default the latest."""
+        with self._corpus(corpus) as stored:
+            systems = stored.inputs
+            if chosen := stored.run_or_latest(run):
+                systems = [*systems, stored.output_of(chosen)]
             entries = {
                 s.name: filter(None, stored.entries(s, stored.graph_ids(s).values()))
                 for s in systems
@@ -403,11 +486,11 @@ class Workspace:
     @contextmanager
     def _deciding(
         self, corpus: str, number: int, seen: History | None
-    ) -> Iterator[tuple["Connection", History]]:
+    ) -> Iterator[tuple[StoredCorpus, History]]:
         with self._corpus(corpus, writes=True) as stored:
-            history = History.of(stored.connection, stored.sentence(number).id)
+            history = stored.history(stored.sentence(number).id)
             history.require_same(seen)
-            yield stored.connection, history
+            yield stored, history
 
     def review(
         self,
@@ -416,15 +499,27 @@ class Workspace:
         graph: GraphLike,
         decision: str = "edited",
         *,
+        parser: str | None = None,
+        author: str | None = None,
+        note: str | None = None,
         seen: History | None = None,
     ) -> None:
-        """Raises GraphError, and stores nothing, if the graph cannot be read.
+        """Settles a sentence's whole graph.
 
-        Given the history that was `seen` in a view, it refuses if that has changed since.
+        Args:
+            graph: The right graph, which keeps its comment lines. If it cannot be read, GraphError
+                is raised and nothing is stored.
+            decision: How it came about, in a few words.
+            parser: A system to name after those words, by whatever name it has later.
+            author: Who decided. By default, the login name.
+            note: Why. By default, the graph's `::note` line.
+            seen: The `history` of a view. The review is refused if that has changed since.
         """
-        body = format_body(as_graph(graph))
-        with self._deciding(corpus, number, seen) as (connection, history):
-            decisions.add(connection, schema.review, history.sentence, decision, body)
+        with self._deciding(corpus, number, seen) as (stored, history):
+            system = None if parser is None else stored.system_or_input(parser).id
+            new = new_review(graph, decision, system, author, note)
+            replaces = [history.review.id] if history.review else []
+            decisions.add(stored.connection, history.sentence, new, replaces)
 
     def rule(
         self,
@@ -434,36 +529,66 @@ class Workspace:
         parser: str | None,
         *,
         vote: Vote | None = None,
+        author: str | None = None,
+        note: str | None = None,
     ) -> None:
-        """Settles a row of a vote, by default the view's winner: as a parser has it, or none."""
+        """Settles one item of a vote, in place of any earlier ruling on it.
+
+        A ruling that cannot hold raises WorkbenchError with the reason, and so does one on a
+        sentence that has been decided on since the view was made.
+
+        Args:
+            view: The sentence, as `view` gave it.
+            row: A row of the vote's `table()`.
+            parser: The one who has the item right, or None if it should not be there.
+            vote: Another of the view's votes than the winning one.
+            author: Who decided. By default, the login name.
+            note: Why.
+        """
         if not (vote := vote or view.vote) or view.review:
             raise WorkbenchError("only a sentence with a vote and without a review takes rulings")
-        words, ruling = ruling_on(vote, row, parser)
-        with self._deciding(corpus, view.sentence.position + 1, view.history) as (
-            connection,
-            history,
-        ):
-            decisions.add(connection, schema.ruling, history.sentence, words, ruling.to_json())
+        new = new_ruling(view, vote, row, parser, author, note)
+        with self._deciding(corpus, view.sentence.position + 1, view.history) as (stored, history):
+            if not new.is_repeat:
+                decisions.add(stored.connection, history.sentence, new.decision, new.replaces)
 
     def undo(
         self, corpus: str, number: int, *, redo: bool = False, seen: History | None = None
     ) -> None:
-        """Takes back a sentence's latest review or ruling; or with `redo`, brings one back."""
-        with self._deciding(corpus, number, seen) as (connection, history):
-            if step := history.step(redo=redo):
-                decisions.set_undone(connection, step[0], step[1].id, not redo)
+        """Takes back a sentence's latest review or ruling. What that replaced stands again.
+
+        Args:
+            redo: Whether to bring back the one that was undone last instead.
+            seen: The `history` of a view. Nothing is done if that has changed since.
+        """
+        with self._deciding(corpus, number, seen) as (stored, history):
+            if step := history.to_redo if redo else history.to_undo:
+                decisions.set_undone(stored.connection, step.id, not redo)
 
     def undo_review(self, corpus: str, number: int) -> None:
-        with self._deciding(corpus, number, None) as (connection, history):
+        """Takes back a sentence's latest review, but never a ruling."""
+        with self._deciding(corpus, number, None) as (stored, history):
             if history.review:
-                decisions.set_undone(connection, schema.review, history.review.id, True)
+                decisions.set_undone(stored.connection, history.review.id, True)
+
+    def last_decision(self, corpus: str, *, redo: bool = False) -> tuple[int, Decision] | None:
+        """The latest decision in a corpus, after the number of its sentence.
+
+        With `redo`, it is the earliest of those that were made later, and are undone.
+        """
+        with self._corpus(corpus) as stored:
+            if found := decisions.last(stored.connection, stored.id, redo=redo):
+                return stored.sentences(id=found.sentence_id)[0].position + 1, found
+            return None
 
     def questions(self, corpus: str, run: int | None = None, limit: int = 100) -> list[int]:
-        """The sentence of each open question of a run, the most useful first."""
+        """The sentence of each open question, the most useful first.
+
+        Args:
+            run: The run whose doubts they are. By default, the latest.
+            limit: How many to give.
+        """
         with self._corpus(corpus) as stored:
-            chosen = stored.runs[-1:] if run is None else [stored.run(run)]
-            return [
-                at + 1
-                for each in chosen
-                for at in runs.open_questions(stored.connection, each.id, limit)
-            ]
+            chosen = stored.run_or_latest(run)
+            found = runs.open_questions(stored.connection, chosen.id, limit) if chosen else []
+            return [position + 1 for position in found]

@@ -16,8 +16,10 @@ from amr_workbench.ensembles.consensus.features import TRUSTED_BY_KIND, Ballot
 from amr_workbench.ensembles.consensus.lexicon import Lexicon
 from amr_workbench.ensembles.consensus.model import Model, design, logistic
 from amr_workbench.ensembles.consensus.proposals import Flags, Floats, Longs
+from amr_workbench.ensembles.guests import OpenTally
+from amr_workbench.ensembles.locating import locate
 from amr_workbench.ensembles.panel import Panel
-from amr_workbench.ensembles.rulings import Ruling, verdicts
+from amr_workbench.ensembles.rulings import Ruling
 from amr_workbench.graph.amr import Amr
 from amr_workbench.graph.triples import Triples, shared_triples, triples_of
 from amr_workbench.options import Scoring
@@ -81,7 +83,7 @@ class Ruled(NamedTuple):
         p, rows, labels = ballot.proposals, [], []
         agreement = np.zeros((p.votes.shape[1], 2), np.int64)
         for tally, own, start in zip(p.tallies, rulings, p.starts.tolist(), strict=False):
-            found = verdicts(tally, own)
+            found = locate(OpenTally(tally.panel, tally.slots), own).verdicts
             for row, triple in enumerate(tally.voters, start):
                 if triple in found:
                     rows.append(row)

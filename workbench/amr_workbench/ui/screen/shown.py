@@ -102,7 +102,7 @@ class Shown:
             if self.vote
             else "No ensemble"
         )
-        ruled = ", under your rulings" * bool(self.vote and self.view.history.standing)
+        ruled = ", under your rulings" * bool(self.vote and self.view.history.rulings)
         return left, labelled(right, self.view.informed_by) + ruled
 
     @cached_property

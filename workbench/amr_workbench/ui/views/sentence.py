@@ -77,7 +77,7 @@ def _current_number(workspace: Workspace, info: CorpusInfo) -> int | None:
 
 def _screen_data(workspace: Workspace, shown: Shown, trail: Trail) -> dict[str, Any]:
     view, vote, history = shown.view, shown.vote, shown.view.history
-    columns, steps = columns_data(shown), [history.step(redo=redo) for redo in (False, True)]
+    columns, steps = columns_data(shown), [history.to_undo, history.to_redo]
     question = view.question if trail.is_asking and not view.review else None
     owner = ascii((str(workspace.path), shown.corpus, view.sentence.id, view.sentence.text))
     weights = view.model.explanation() if view.model and "rulings" in view.model.evidence else []
@@ -113,8 +113,8 @@ def _screen_data(workspace: Workspace, shown: Shown, trail: Trail) -> dict[str, 
         "accept": ("Accept this pivot" if shown.has_lost else "Accept")
         if vote and not view.review
         else None,
-        "undo": steps[0] and f"Undo {steps[0][1].decision}",
-        "redo": steps[1] and f"Redo {steps[1][1].decision}",
+        "undo": steps[0] and f"Undo {steps[0].words}",
+        "redo": steps[1] and f"Redo {steps[1].words}",
         "penman": format_body(shown.after) if shown.after else "",
         "draftKey": hashlib.sha256(owner.encode()).hexdigest()[:20],
         "saved": st.session_state.pop("saved", None),
@@ -123,7 +123,7 @@ def _screen_data(workspace: Workspace, shown: Shown, trail: Trail) -> dict[str, 
 
 def _pane(shown: Shown, side: int, graph: Amr | None) -> dict[str, Any]:
     view, figures = shown.view, []
-    if side and shown.vote and shown.vote.confidence and not (view.review or view.history.standing):
+    if side and shown.vote and shown.vote.confidence and not (view.review or view.history.rulings):
         figures.append(f"confidence {shown.vote.confidence:.2f}")
     if graph and view.gold and graph is not view.gold:
         figures.append(f"Smatch {points(score_pair(graph, view.gold).f1)}")
@@ -132,12 +132,12 @@ def _pane(shown: Shown, side: int, graph: Amr | None) -> dict[str, Any]:
 
 
 def _facts(shown: Shown, trail: Trail, run: RunInfo | None) -> str:
-    view, rulings = shown.view, len(shown.view.history.standing)
+    view, rulings = shown.view, len(shown.view.history.rulings)
     trained = view.merged.graph.metadata.get(f"{OWN_PREFIX}trained-on")
     facts = [
         f"of {trail.info.sentences:,}",
         trail.position,
-        view.review and f"reviewed: {view.review.decision}",
+        view.review and f"reviewed: {view.review.words}",
         counted(rulings, "ruling") if rulings else None,
         view.sentence.identifier,
         trained and f"trained on: {trained}",

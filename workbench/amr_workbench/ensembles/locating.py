@@ -1,0 +1,114 @@
+"""Finds the items of rulings in any vote on their sentence, whichever parsers take part in it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import NamedTuple
+
+from amr_workbench.ensembles.guests import OpenTally, Placed
+from amr_workbench.ensembles.rulings import Anchor, KeptGraph, Ruling
+from amr_workbench.ensembles.tally import Item, item_of
+from amr_workbench.graph.triples import UNMAPPED, Triple
+
+# By the name or digest of a graph, the slots that are known of its nodes.
+_Slots = dict[str, dict[int, int]]
+
+
+class Verdict(NamedTuple):
+    """`ruling` is the place of the latest ruling that bears on the triple."""
+
+    is_right: bool
+    ruling: int
+
+
+@dataclass(frozen=True)
+class Located:
+    """A sentence's rulings on the slots of one vote.
+
+    Attributes:
+        graphs: The graphs that they keep, by name. Those of the latest come first.
+        seen: Of these, the one that the user saw last.
+        rivals: By item, every triple that a parser, a guest or a kept graph has.
+        items: The items of each ruling.
+        verdicts: On every triple of those items.
+    """
+
+    graphs: dict[str, Placed]
+    seen: Placed | None
+    rivals: dict[Item, set[Triple]]
+    items: list[set[Item]]
+    verdicts: dict[Triple, Verdict]
+
+
+def locate(tally: OpenTally, rulings: Sequence[Ruling]) -> Located:
+    """Places the rulings' graphs on a vote's slots, and reads their items from there.
+
+    Args:
+        tally: Any vote on the sentence.
+        rulings: Those that stand, oldest first.
+    """
+    slots = {name: dict(enumerate(each.slots)) for name, each in tally.members_by_digest.items()}
+    graphs = _place_graphs(tally, rulings, slots)
+    seen = graphs[rulings[-1].seen.name] if rulings and rulings[-1].seen else None
+
+    rivals: defaultdict[Item, set[Triple]] = defaultdict(set)
+    for triple in set(tally.everyone.voters).union(*(each.triples for each in graphs.values())):
+        rivals[item_of(triple)].add(triple)
+
+    # All rulings hold in the graph that the user saw last, so none can be against a part of it.
+    approved = seen.triples if seen else set()
+    items, verdicts = [], {}
+    for place, ruling in enumerate(rulings):
+        chosen, rejected = _on_slots(ruling.chosen, slots), _on_slots(ruling.rejected, slots)
+        has_lapsed = bool(ruling.chosen) and not chosen
+        items.append(set() if has_lapsed else set(map(item_of, chosen | rejected)))
+        # A rival that has come up since is wrong, as it was not chosen.
+        for triple in (triple for item in items[-1] for triple in rivals[item]):
+            if triple in chosen or triple not in approved:
+                verdicts[triple] = Verdict(triple in chosen, place)
+    return Located(graphs, seen, rivals, items, verdicts)
+
+
+def _place_graphs(tally: OpenTally, rulings: Sequence[Ruling], slots: _Slots) -> dict[str, Placed]:
+    """The latest goes first, and hands its slots down to its twins, so that all agree on them."""
+    graphs: dict[str, Placed] = {}
+    fresh = count(tally.slot_count)
+    for kept in (kept for ruling in reversed(rulings) for kept in ruling.graphs):
+        if kept.name in graphs:
+            continue
+        graphs[kept.name] = placed = tally.place(kept.graph, _known_slots(kept, slots), fresh)
+        slots[kept.name] = dict(enumerate(placed.slots))
+        for name, twins in kept.twins.items():
+            for twin, slot in zip(twins, placed.slots, strict=True):
+                if twin != UNMAPPED:
+                    slots.setdefault(name, {}).setdefault(twin, slot)
+    return graphs
+
+
+def _known_slots(kept: KeptGraph, slots: _Slots) -> dict[int, int]:
+    """A node's own slot if that is known, and else the one that most of its twins have."""
+    twins_at = Counter(
+        (node, slots[name][twin])
+        for name, twins in kept.twins.items()
+        for node, twin in enumerate(twins)
+        if twin in slots.get(name, ())
+    )
+    by_twins = sorted(twins_at, key=lambda pair: (-twins_at[pair], pair))
+    known: dict[int, int] = {}
+    taken = set()
+    for node, slot in (*slots.get(kept.name, {}).items(), *by_twins):
+        if node not in known and slot not in taken:
+            known[node] = slot
+            taken.add(slot)
+    return known
+
+
+def _on_slots(anchors: Iterable[Anchor], slots: _Slots) -> set[Triple]:
+    """Those of the anchors whose nodes are here."""
+    triples = set()
+    for graph, source, label, target in anchors:
+        own = slots.get(graph, {})
+        if source in own and target in own:
+            triples.add((own[source], label, own[target]))
+    return triples

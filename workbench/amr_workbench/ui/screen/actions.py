@@ -9,7 +9,7 @@ from amr_workbench.errors import WorkbenchError
 from amr_workbench.figures.placement import visible
 from amr_workbench.ui import links
 from amr_workbench.ui.components import Event
-from amr_workbench.ui.screen.shown import Shown
+from amr_workbench.ui.screen.contents import Shown
 from amr_workbench.ui.trails import Trail
 from amr_workbench.ui.widgets import in_page_words
 from amr_workbench.workspace.workspace import Workspace

@@ -8,7 +8,7 @@ from amr_workbench.ensembles.vote import Proposal, Vote, VoteRow, short_label
 from amr_workbench.figures.placement import shown_label, visible
 from amr_workbench.graph.labels import unquoted, without_sense
 from amr_workbench.graph.triples import is_instance
-from amr_workbench.ui.screen.shown import Shown
+from amr_workbench.ui.screen.contents import Shown
 
 _WORD = re.compile(r"[^\W_]+")
 

@@ -12,7 +12,7 @@ from amr_workbench.scoring.pairs import compare_graphs
 from amr_workbench.tables import points
 from amr_workbench.ui import links
 from amr_workbench.ui.drawings import show_graphs
-from amr_workbench.ui.screen.shown import Shown
+from amr_workbench.ui.screen.contents import Shown
 from amr_workbench.ui.widgets import notice, paragraph
 from amr_workbench.workspace.viewing import SystemGraph
 

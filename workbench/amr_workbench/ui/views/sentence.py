@@ -20,8 +20,8 @@ from amr_workbench.ui import links
 from amr_workbench.ui.components import mount
 from amr_workbench.ui.drawings import flaws_of, graphs_data
 from amr_workbench.ui.screen import actions
+from amr_workbench.ui.screen.contents import Shown
 from amr_workbench.ui.screen.rows import columns_data, rows_data
-from amr_workbench.ui.screen.shown import Shown
 from amr_workbench.ui.trails import Trail
 from amr_workbench.ui.views import comparison, learning, settings
 from amr_workbench.ui.widgets import notice

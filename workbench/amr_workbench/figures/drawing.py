@@ -41,13 +41,14 @@ def drawing(
         status, other = part.status(side), part.faces[1 - side]
         is_node = isinstance(part, Node) and not part.is_constant
         hint = f"{face.name} / {face.label}" if is_node else face.label
-        hint += f" (in the other graph: {other.label})" if other and status == "relabelled" else ""
+        if other and status == "relabelled":
+            hint += f" (in the other graph: {other.label})"
         # Before a constant such as "-", a sign would read as part of it. Its edge has one.
         is_bare = isinstance(part, Node) and part.is_constant and status != "relabelled"
         text = ("" if is_bare else SIGNS[status]) + shown_label(face.label, is_whole=is_whole)
-        kinds = (
-            "part" + " root" * face.is_root + " marked" * bool(is_marked and is_marked(part, face))
-        )
+        kinds = "part root" if face.is_root else "part"
+        if is_marked and is_marked(part, face):
+            kinds += " marked"
         return (
             f'<g class="{kinds}" data-item="{escape(visible(item_key(part.item)))}">'
             f"<title>{escape(visible(hint))}</title><g {_stroke(status)}>{shapes}</g>"
@@ -63,14 +64,14 @@ def drawing(
     for node, (centre, width) in zip(overlay.nodes, placement.boxes, strict=True):
         if face := node.faces[side]:
             shapes = _box(centre, width, node.status(side), node.is_constant, face.is_root)
-            slant = ' font-style="italic"' * node.is_constant
+            slant = ' font-style="italic"' if node.is_constant else ""
             font = f'font-size="{NODE_FONT}" fill="currentColor"{slant}'
             parts.append(group(node, face, shapes, centre, font))
     return f'<g text-anchor="middle">{"".join(parts)}</g>'
 
 
 def _stroke(status: Status) -> str:
-    dashes = ' stroke-dasharray="5 3"' * (status == "dropped")
+    dashes = ' stroke-dasharray="5 3"' if status == "dropped" else ""
     return f'stroke="{COLOURS[status]}" stroke-width="{WIDTHS[status]}" fill="none"{dashes}'
 
 
@@ -83,7 +84,8 @@ def _box(centre: Point, width: float, status: Status, is_constant: bool, is_root
         )
 
     filled = f'fill="{COLOURS[status]}" fill-opacity="{0 if is_constant else 0.17}"'
-    return rectangle(0, filled) + rectangle(3, 'stroke-width="1"') * is_root
+    second_outline = rectangle(3, 'stroke-width="1"') if is_root else ""
+    return rectangle(0, filled) + second_outline
 
 
 def _arrow(edge: Edge, side: int, face: Face, route: Route) -> str:

@@ -54,17 +54,17 @@ def _lines(overlay: Overlay) -> Iterator[_Line]:
 def _html(line: _Line, side: int) -> str:
     depth, edge, node, declares = line
     parts = []
-    if edge:
-        face = edge.faces[side] or edge.faces[1 - side]
-        parts.append(_span(edge, side, f"{face.label}{'-of' * face.backwards}" if face else ""))
+    if edge and (face := edge.faces[side] or edge.faces[1 - side]):
+        role = f"{face.label}-of" if face.backwards else face.label
+        parts.append(_span(edge, side, role))
         if declares and node.faces[side] and not edge.faces[side]:
             parts.insert(0, '<span class="elsewhere">elsewhere:</span>')
     if face := node.faces[side] or node.faces[1 - side]:
         if declares:
             text = face.label if node.is_constant else f"{face.name} / {face.label}"
-            parts.append(_span(node, side, text, " root" * face.is_root))
+            parts.append(_span(node, side, text, " root" if face.is_root else ""))
         else:
-            kind = "reference" + " absent" * bool(edge and not edge.faces[side])
+            kind = "reference absent" if edge and not edge.faces[side] else "reference"
             parts.append(
                 f'<span class="{kind}">{escape(visible(f"{face.name} ({face.label})"))}</span>'
             )

@@ -46,11 +46,15 @@ def visible(text: str) -> str:
 
 
 def shown_label(label: str, *, is_whole: bool = False) -> str:
-    text, letters = visible(label), 0
-    for at, char in enumerate("" if is_whole else text):
-        if (letters := letters + bool(_character_width(char))) > _LONGEST_LABEL:
-            return text[:at] + "\u2026"
-    return text
+    """A label as it is drawn: cut short if it is long, unless it `is_whole`."""
+    text = visible(label)
+    if is_whole or len(text) <= _LONGEST_LABEL:
+        return text
+    # Accents take no room, and stay with their letters.
+    letters = [at for at, char in enumerate(text) if _character_width(char)]
+    if len(letters) <= _LONGEST_LABEL:
+        return text
+    return text[: letters[_LONGEST_LABEL]] + "\u2026"
 
 
 def text_width(text: str, size: float) -> float:
@@ -63,19 +67,16 @@ def _character_width(char: str) -> float:
         return 0
     if char in "mwMW@%" or east_asian_width(char) in ("W", "F"):
         return 0.95
-    return 0.34 if char in "ijlrtf-:.,\"' " else 0.7 if char.isupper() else 0.58
+    if char in "ijlrtf-:.,\"' ":
+        return 0.34
+    return 0.7 if char.isupper() else 0.58
 
 
 def _width(part: Part, size: float, is_whole: bool) -> float:
     has_sign = not part.is_same or None in part.faces
-    return (
-        max(
-            text_width(shown_label(face.label, is_whole=is_whole), size)
-            for face in part.faces
-            if face
-        )
-        + size * has_sign
-    )
+    labels = [shown_label(face.label, is_whole=is_whole) for face in part.faces if face]
+    widest = max(text_width(label, size) for label in labels)
+    return widest + size if has_sign else widest
 
 
 def _scale(placement: Placement) -> float:

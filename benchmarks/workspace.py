@@ -26,12 +26,12 @@ PATTERNS = (
 )
 # In the browser: from a key press to the first frame after the screen has changed.
 _TIME_KEY = """screen => {
-    const state = () => [screen.screen.data.token, screen.screen.row].join();
-    const before = state();
+    const before = screen.querySelector("main");
     window.timing = new Promise(resolve => addEventListener("keydown", event => {
+        const asksServer = screen.ariaBusy === "true";
         const finish = () => resolve(performance.now() - event.timeStamp);
         const look = () => requestAnimationFrame(() => isDone() ? setTimeout(finish) : look());
-        const isDone = () => state() !== before && screen.screen.busyUntil === 0;
+        const isDone = () => !asksServer || screen.querySelector("main") !== before;
         look();
     }, {once: true, capture: true}));
 }"""
@@ -41,7 +41,7 @@ def time_key(page: Any, key: str) -> float:
     page.locator(".screen").evaluate(_TIME_KEY)
     page.keyboard.press(key)
     time = page.evaluate("window.timing") / 1000
-    page.wait_for_timeout(300)
+    page.wait_for_selector('.screen[aria-busy="false"]')
     return time
 
 

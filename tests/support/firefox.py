@@ -4,7 +4,6 @@ import json
 import re
 import shutil
 import subprocess
-import time
 from contextlib import contextmanager
 from itertools import count
 
@@ -34,20 +33,25 @@ class Tab:
     def visit(self, url):
         self._call("browsingContext.navigate", context=self._context, url=url, wait="complete")
 
+    def _run(self, source):
+        target = {"context": self._context}
+        found = self._call("script.evaluate", expression=source, target=target, awaitPromise=True)
+        assert found["type"] == "success", found
+        return found["result"].get("value")
+
     def evaluate(self, expression):
         """In it, `screen` is the sentence screen."""
-        source = f"(() => {{ {_SCREEN} return JSON.stringify(screen ? {expression} : null); }})()"
-        target = {"context": self._context}
-        found = self._call("script.evaluate", expression=source, target=target, awaitPromise=False)
-        return json.loads(found["result"].get("value", "null"))
+        return json.loads(
+            self._run(f"(() => {{ {_SCREEN} return JSON.stringify({expression}) }})()")
+        )
 
     def wait_for(self, expression):
-        for _ in range(300):
-            if self.evaluate(expression):
-                # The screen takes no decision in its first moments.
-                return time.sleep(0.4)
-            time.sleep(0.1)
-        raise AssertionError(f"never true: {expression}")
+        """Until the screen is ready for a key, and the expression holds."""
+        self._run(f"""new Promise(function look(resolve) {{
+            {_SCREEN}
+            if (screen?.ariaBusy === "false" && {expression}) resolve();
+            else requestAnimationFrame(() => look(resolve));
+        }})""")
 
     def _act(self, kind, *actions):
         sources = [{"type": kind, "id": kind, "actions": actions}]

@@ -1,127 +1,165 @@
 """The list that the user came from, which Previous and Next follow. The address names it."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
-import streamlit as st
-
-from amr_workbench.ui import links
+from amr_workbench.errors import counted
+from amr_workbench.ui import listings, navigation, session
+from amr_workbench.ui.address import Address, Page, Section
 from amr_workbench.workspace.overview import CorpusInfo
-from amr_workbench.workspace.records import RunInfo
 from amr_workbench.workspace.workspace import Workspace
-from amr_workbench_store.runs import QUEUE, SORTABLE
 
-QUESTIONS, REVIEWS = "Questions", "Review queue"
-_OF_A_LIST = (
-    "section",
-    "order",
-    "text",
-    "page",
-    "pattern",
-    "in",
-    "not_in",
-    "match",
-    "against",
-    "only",
-)
-_ORDERS = [sign + name for name in SORTABLE for sign in ("", "-")]
-
-
-def list_address() -> dict[str, object]:
-    return {name: st.query_params.get_all(name) for name in _OF_A_LIST if name in st.query_params}
-
-
-def order_in_address() -> str:
-    is_queue = st.query_params.get("section") == REVIEWS
-    return QUEUE if is_queue else links.chosen("order", _ORDERS, "number")
-
-
-def forget() -> None:
-    """A list stays as it was while the user works through it, until it is shown again."""
-    st.session_state.pop("trail", None)
+# Questions are fetched so many for each sentence that was skipped, and then more if need be.
+_QUESTIONS_A_SENTENCE = 10
 
 
 @dataclass
+class _KeptList:
+    """A list stays as it was while the user works through it, though reviews would reorder it."""
+
+    identity: Address | None = None
+    numbers: Sequence[int] = ()
+
+
+@dataclass
+class _Questioning:
+    """The sentences that were asked about, the latest last, and those that were skipped."""
+
+    corpus: str | None = None
+    visited: list[int] = field(default_factory=list)
+    skipped: set[int] = field(default_factory=set)
+
+
+def forget() -> None:
+    """For when the user is back at the lists, so that the next one is worked out afresh."""
+    session.state(_KeptList).identity = None
+    session.state(_Questioning).corpus = None
+
+
+@dataclass(frozen=True)
 class Trail:
+    """The sentence `number` among `numbers`. Each move gives the address that it leads to."""
+
     workspace: Workspace
     info: CorpusInfo
-    run: RunInfo | None
+    address: Address
     number: int
-
-    def __post_init__(self) -> None:
-        self.address = list_address() | {
-            "corpus": self.info.name,
-            "run": self.run.id if self.run else None,
-        }
-        self.is_asking = st.query_params.get("section") == QUESTIONS
-        self.is_listed = "section" in self.address
-        signature = self.address | {"run": None} if self.is_asking else self.address
-        if st.session_state.get("trail", [None])[0] != signature:
-            st.session_state["trail"] = signature, self._listed(), set()
-        # For questions, the sentences so far and those that were skipped.
-        self._numbers: list[int] | range
-        _, self._numbers, self._skipped = st.session_state["trail"]
-        if self.is_asking and self.number not in self._numbers:
-            self._visit(self.number)
-
-    def _listed(self) -> list[int] | range:
-        corpus, address, run = self.info.name, st.query_params, self.run.id if self.run else None
-        if self.is_asking:
-            return []
-        if "only" in address:
-            return [int(each) for each in address["only"].split("-") if each.isdecimal()]
-        if address.get("section") == "Search" and address.get("pattern"):
-            scope = {"system": address.get_all("in"), "not_in": address.get_all("not_in")}
-            found = self.workspace.search(corpus, address["pattern"], **scope, limit=None)
-            return list(dict.fromkeys(match.number for match in found.matches))
-        if run and (against := links.parsed("against", int, 0)):
-            return self.workspace.compare_runs(corpus, run, against).sentences
-        if order_in_address() == "number" and not address.get("text"):
-            return range(1, self.info.sentences + 1)
-        text, order = address.get("text", ""), order_in_address()
-        _, listed = self.workspace.sentences(corpus, run, containing=text, order=order)
-        return [each.position + 1 for each in listed]
+    numbers: Sequence[int]
+    keeps_pivot: bool
 
     @property
-    def _place(self) -> int:
-        return self._numbers.index(self.number) if self.number in self._numbers else -1
+    def place(self) -> int | None:
+        """From 0. None if the sentence is not in the list."""
+        return self.numbers.index(self.number) if self.number in self.numbers else None
 
     @property
     def has_previous(self) -> bool:
-        return self._place > 0
+        return self.place is not None and self.place > 0
 
     @property
     def has_next(self) -> bool:
-        return self.is_asking or self._place + 1 < len(self._numbers)
+        return self._place_after(1) < len(self.numbers)
 
     @property
     def position(self) -> str | None:
-        if self.is_asking:
-            return f"question {self._place + 1:,}"
-        if isinstance(self._numbers, range):
+        """In words, unless the list is the whole corpus."""
+        if isinstance(self.numbers, range):
             return None
-        return (
-            f"{self._place + 1:,} of {len(self._numbers):,} in the list"
-            if self._place >= 0
-            else "not in the list"
-        )
+        if self.place is None:
+            return "not in the list"
+        return f"{self.place + 1:,} of {len(self.numbers):,} in the list"
 
-    def step(self, by: int) -> int:
-        if self.is_asking and self._place + by >= len(self._numbers):
-            return self.next_question(is_answered=False)
-        place = min(max(self._place + by, 0), len(self._numbers) - 1)
-        return self._numbers[place] if self._numbers else self.number
+    def _place_after(self, steps: int) -> int:
+        """From outside the list, one step leads to its start."""
+        return steps - 1 if self.place is None else self.place + steps
 
-    def next_question(self, *, is_answered: bool) -> int:
-        if not is_answered:
-            self._skipped.add(self.number)
-        run, most = self.run.id if self.run else None, 10 * (1 + len(self._skipped))
-        found = self.workspace.questions(self.info.name, run, most)
-        number = next((each for each in found if each not in self._skipped), None)
-        if number is None:
-            st.session_state["leaves for"] = "corpus", self.address
-        return self._visit(number or self.number)
+    def step(self, by: int) -> Address:
+        place = self._place_after(by)
+        return self.to(self.numbers[place]) if 0 <= place < len(self.numbers) else self.address
 
-    def _visit(self, number: int) -> int:
-        if isinstance(self._numbers, list):
-            self._numbers[:] = [*(each for each in self._numbers if each != number), number]
-        return number
+    def to(self, number: int) -> Address:
+        """Any sentence, with the same list and settings."""
+        sentence = self.workspace.sentence(self.info.name, number)
+        pivot = self.address.pivot if self.keeps_pivot else None
+        return replace(self.address, sentence=sentence.id, pivot=pivot, row=None)
+
+    def back_to_list(self) -> Address:
+        return self.address.on_page(Page.CORPUS)
+
+
+@dataclass(frozen=True)
+class QuestionTrail(Trail):
+    """Behind lie the sentences that were asked about. What lies ahead depends on the answers."""
+
+    questioning: _Questioning
+
+    @property
+    def has_next(self) -> bool:
+        return True
+
+    @property
+    def position(self) -> str:
+        return f"{counted(self.info.rulings, 'answer')} so far"
+
+    def step(self, by: int) -> Address:
+        if self._place_after(by) < len(self.numbers):
+            return super().step(by)
+        self.questioning.skipped.add(self.number)
+        return self.next_question()
+
+    def next_question(self) -> Address:
+        """The most useful one outside the skipped sentences; or the list, if there is none."""
+        skipped = self.questioning.skipped
+        limit = _QUESTIONS_A_SENTENCE * (1 + len(skipped))
+        while True:
+            found = self.workspace.questions(self.info.name, self.address.run, limit)
+            for number in found:
+                if number not in skipped:
+                    return self.ask_about(number)
+            if len(found) < limit:
+                return self.back_to_list()
+            limit *= 2
+
+    def ask_about(self, number: int) -> Address:
+        """Makes a sentence the latest of the trail."""
+        visited = self.questioning.visited
+        if number in visited:
+            visited.remove(number)
+        visited.append(number)
+        self.questioning.skipped.discard(number)
+        return self.to(number)
+
+
+def trail_of(
+    workspace: Workspace, info: CorpusInfo, address: Address, number: int, *, keeps_pivot: bool
+) -> Trail:
+    """The trail through the sentence `number`.
+
+    `keeps_pivot` says that the address's pivot is a setting, and so holds for other sentences.
+    """
+    if address.section is Section.QUESTIONS:
+        asked = session.state(_Questioning)
+        if asked.corpus != info.name:
+            asked.corpus, asked.visited, asked.skipped = info.name, [], set()
+        if number not in asked.visited:
+            asked.visited.append(number)
+        return QuestionTrail(workspace, info, address, number, asked.visited, keeps_pivot, asked)
+    kept, identity = session.state(_KeptList), listings.identity(address)
+    # The whole corpus costs nothing to list, and an import may have changed its size.
+    if kept.identity != identity or isinstance(kept.numbers, range):
+        kept.numbers = listings.sentence_numbers(workspace, info, address)
+        kept.identity = identity
+    return Trail(workspace, info, address, number, kept.numbers, keeps_pivot)
+
+
+# For the lists that still name their address with `links`.
+QUESTIONS, REVIEWS = Section.QUESTIONS.value, Section.REVIEW_QUEUE.value
+
+
+def list_address() -> dict[str, object]:
+    address = navigation.current()
+    return dict(Address(section=address.section, listing=address.listing).query())
+
+
+def order_in_address() -> str:
+    return listings.order_of(navigation.current())

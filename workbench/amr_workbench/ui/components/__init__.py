@@ -3,33 +3,43 @@
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import streamlit as st
 
-_FOLDER = Path(__file__).parent
-# The scripts of each component, the last of which exports it.
-_SCRIPTS = {
-    "screen": ("elements", "panes", "votes", "editor", "screen"),
-    "pair": ("elements", "panes", "pair"),
-    "picker": ("elements", "picker"),
-}
+from amr_workbench.ui.components.modules import loader
+
 Event = dict[str, Any]
 
 
 @cache
-def _sources(name: str) -> dict[str, Any]:
-    scripts = (
-        (_FOLDER / "scripts" / f"{script}.js").read_text("utf-8") for script in _SCRIPTS[name]
-    )
-    return {"js": "\n".join(scripts), "css": (_FOLDER / "components.css").read_text("utf-8")}
+def _style() -> str:
+    return Path(__file__).with_name("components.css").read_text("utf-8")
 
 
-def mount(name: str, key: str, data: object, handle: Callable[[Event], None] | None = None) -> None:
-    """`handle` hears what the user does, before the page is drawn again."""
+def mount(
+    name: Literal["screen", "pair", "picker"],
+    key: str,
+    data: object,
+    handle: Callable[[Any], None] | None = None,
+) -> None:
+    """Shows a component.
+
+    Args:
+        name: Its module in `scripts`.
+        key: Tells it from the others on the page.
+        data: Its payload, as `payloads` describes it.
+        handle: Hears what the user does, before the page is drawn again.
+    """
 
     def hear() -> None:
         if handle and (event := st.session_state[key].get("event")):
             handle(event)
 
-    st.components.v2.component(name, **_sources(name))(key=key, data=data, on_event_change=hear)
+    was_listening = key in st.session_state
+    component = st.components.v2.component(name, js=loader(name), css=_style())
+    event = component(key=key, data=data, on_event_change=hear).get("event")
+    if handle and event and not was_listening:
+        # The page was drawn by a server that has since restarted, and its callback went with it.
+        handle(event)
+        st.rerun()

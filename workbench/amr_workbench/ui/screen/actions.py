@@ -1,65 +1,154 @@
-"""Carries out what the user did, on what was on the screen at the time."""
+"""Carries out what the user did, on what was on the screen at the time, and only once."""
 
-import secrets
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-import streamlit as st
-
-from amr_workbench.errors import WorkbenchError
-from amr_workbench.figures.placement import visible
-from amr_workbench.ui import links
-from amr_workbench.ui.components import Event
-from amr_workbench.ui.screen.contents import Shown
-from amr_workbench.ui.trails import Trail
+from amr_workbench.errors import GraphError, WorkbenchError, abridged
+from amr_workbench.ui import navigation, session
+from amr_workbench.ui.address import Address
+from amr_workbench.ui.components.payloads import Receipt, Request, Rule
+from amr_workbench.ui.screen.contents import SentenceScreen
+from amr_workbench.ui.trails import QuestionTrail, Trail
 from amr_workbench.ui.widgets import in_page_words
 from amr_workbench.workspace.workspace import Workspace
 
-# The browser can be a few drawings behind.
-_SCREENS_KEPT = 4
+_MOVES = ("step", "jump", "tab", "list")
+_CHANGED = (
+    "nothing was stored, as this sentence has had another decision, or its graphs have changed, "
+    "since it was shown; this is how it is now"
+)
 
 
-def remember(shown: Shown, trail: Trail) -> str:
-    """Returns the token that the browser sends back with an action."""
-    screens: dict[str, Any] = st.session_state.setdefault("screens", {})
-    screens[token := secrets.token_hex(8)] = shown, trail
-    for old in list(screens)[:-_SCREENS_KEPT]:
-        del screens[old]
-    return token
+@dataclass
+class LastRequest:
+    """The browser sends a request again until it sees this."""
+
+    receipt: Receipt | None = None
 
 
-def handle(workspace: Workspace, event: Event) -> None:
-    """A token serves once."""
+class _Outcome(NamedTuple):
+    """Where the user goes next, and what they are told."""
+
+    address: Address | None = None
+    message: str | None = None
+
+
+def handle(workspace: Workspace, screen: SentenceScreen, trail: Trail, request: Request) -> None:
+    """Carries out a request or refuses it, and leaves a receipt for the page.
+
+    `screen` is the one that this server drew last. The request's fingerprint shows whether the
+    user saw the same, even if it was another server that drew theirs.
+    """
+    last, refusal = session.state(LastRequest), session.state(session.Refusal)
+    if last.receipt and last.receipt["id"] == request["id"]:
+        return
     try:
-        if not (screen := st.session_state.get("screens", {}).pop(event["token"], None)):
-            raise WorkbenchError("nothing was done, as the page was out of date; try again")
-        _carry_out(workspace, screen[0], screen[1], event)
+        _require_seen(screen, request)
+        outcome = _carry_out(workspace, screen, trail, request)
     except WorkbenchError as error:
-        st.session_state["refusal"] = in_page_words(error)
+        is_in_editor = isinstance(error, GraphError) and request["action"]["kind"] == "save"
+        line = error.line if is_in_editor else None
+        # The page shows this in place of the screen, should the sentence be gone.
+        refusal.reason = in_page_words(error)
+        last.receipt = Receipt(id=request["id"], is_refused=True, message=refusal.reason, line=line)
+        return
+    last.receipt = Receipt(id=request["id"], is_refused=False, message=outcome.message, line=None)
+    if outcome.address:
+        navigation.go(outcome.address)
 
 
-def _carry_out(workspace: Workspace, shown: Shown, trail: Trail, event: Event) -> None:
-    view, corpus = shown.view, shown.corpus
-    number, seen = view.sentence.position + 1, view.history
-    match event["action"]:
+def _require_seen(screen: SentenceScreen, request: Request) -> None:
+    if request["sentence_key"] != screen.sentence_key:
+        raise WorkbenchError("nothing was done, as the page had moved on to another sentence")
+    is_move = request["action"]["kind"] in _MOVES
+    if not is_move and request["fingerprint"] != screen.fingerprint:
+        raise WorkbenchError(_CHANGED)
+
+
+def _carry_out(
+    workspace: Workspace, screen: SentenceScreen, trail: Trail, request: Request
+) -> _Outcome:
+    action = request["action"]
+    match action["kind"]:
         case "step":
-            links.go_to_sentence(
-                workspace, corpus, event.get("to") or trail.step(event.get("by", 0))
-            )
+            return _Outcome(trail.step(action["by"]))
+        case "jump":
+            return _Outcome(trail.to(_sentence_number(action["number"], screen.info.sentences)))
+        case "tab":
+            return _Outcome(replace(screen.address, pivot=action["key"], row=None))
         case "list":
-            st.session_state["leaves for"] = "corpus", trail.address
-        case "compare":
-            links.update(pivot=event["key"])
-        case "accept" if shown.vote:
-            workspace.review(corpus, number, shown.vote.graph, shown.acceptance, seen=seen)
-        case "use" if shown.before:
-            workspace.review(corpus, number, shown.before[1], f"chose {shown.before[0]}", seen=seen)
-        case "save":
-            workspace.review(corpus, number, event["text"], "edited", seen=seen)
-            st.session_state["saved"] = event["text"]
-        case "undo" | "redo":
-            workspace.undo(corpus, number, redo=event["action"] == "redo", seen=seen)
+            return _Outcome(trail.back_to_list())
         case "rule":
-            row = next(row for key, row in shown.rows.items() if visible(key) == event["row"])
-            workspace.rule(corpus, view, row, event["parser"], vote=shown.vote)
-            if trail.is_asking and row == view.question:
-                links.go_to_sentence(workspace, corpus, trail.next_question(is_answered=True))
+            return _rule(workspace, screen, trail, action)
+        case "undo" | "redo":
+            return _undo(workspace, screen, trail, redo=action["kind"] == "redo")
+        case "accept":
+            _accept(workspace, screen)
+        case "use":
+            _use_left(workspace, screen)
+        case "save":
+            history = screen.view.history
+            workspace.review(screen.info.name, screen.number, action["text"], seen=history)
+    return _Outcome()
+
+
+def _sentence_number(typed: str, sentences: int) -> int:
+    is_whole = typed.isdecimal() and len(typed) <= len(str(2**63))
+    if is_whole and 1 <= int(typed) <= sentences:
+        return int(typed)
+    wanted = f"type a whole number from 1 to {sentences:,}"
+    raise WorkbenchError(f"there is no sentence {abridged(typed)}; {wanted}" if typed else wanted)
+
+
+def _accept(workspace: Workspace, screen: SentenceScreen) -> None:
+    """The words of the review name any vote but the run's own."""
+    view = screen.view
+    if screen.right is None:
+        raise WorkbenchError("there is no graph to accept")
+    words, pivot = "accepted", None
+    if screen.choice and screen.shows_losing_pivot:
+        words, pivot = f"accepted {view.recipe.method} with pivot", screen.choice.name
+    elif not view.is_as_run:
+        words = f"accepted {view.recipe.method}"
+    graph = screen.right.with_comments(())
+    workspace.review(screen.info.name, screen.number, graph, words, parser=pivot, seen=view.history)
+
+
+def _use_left(workspace: Workspace, screen: SentenceScreen) -> None:
+    if screen.left is None:
+        raise WorkbenchError("there is no graph to use")
+    workspace.review(
+        screen.info.name,
+        screen.number,
+        screen.left.graph.with_comments(()),
+        "chose",
+        parser=screen.left.name,
+        seen=screen.view.history,
+    )
+
+
+def _rule(workspace: Workspace, screen: SentenceScreen, trail: Trail, ruling: Rule) -> _Outcome:
+    row = screen.rows[ruling["row"]]
+    workspace.rule(screen.info.name, screen.view, row, ruling["parser"], vote=screen.vote)
+    if isinstance(trail, QuestionTrail) and ruling["row"] == screen.question:
+        return _Outcome(trail.next_question())
+    return _Outcome()
+
+
+def _undo(workspace: Workspace, screen: SentenceScreen, trail: Trail, *, redo: bool) -> _Outcome:
+    corpus, step = screen.info.name, screen.to_redo if redo else screen.to_undo
+    if step is None:
+        raise WorkbenchError(f"there is nothing to {'redo' if redo else 'undo'}")
+    if not isinstance(trail, QuestionTrail):
+        workspace.undo(corpus, screen.number, redo=redo, seen=screen.view.history)
+        return _Outcome()
+
+    # The latest answer is seldom in the sentence on show.
+    history = workspace.view(corpus, step.number, run=screen.address.run).history
+    if step.decision != (history.to_redo if redo else history.to_undo):
+        raise WorkbenchError(_CHANGED)
+    workspace.undo(corpus, step.number, redo=redo, seen=history)
+    answer = f"{step.decision.words} (sentence {step.number:,})"
+    if redo:
+        return _Outcome(trail.next_question(), f"Answered again: {answer}")
+    return _Outcome(trail.ask_about(step.number), f"Taken back: {answer}")

@@ -1,16 +1,28 @@
-// One graph, or two side by side, outside the sentence screen.
-export default function ({ data, parentElement }) {
-    const root = rootIn(parentElement, "pair");
-    const draw = kind => {
-        const panes = new Panes(data.graphs);
-        const shown = data.titles.map((title, side) => pane(side, make("b", {}, title), panes.bodies[side]));
-        root.replaceChildren(...shown);
-        // Sizes are known only once the page has laid the panes out.
-        requestAnimationFrame(() => {
-            panes.choose(kind);
-            panes.fit();
-            shown.at(-1).firstChild.append(panes.controls(draw));
-        });
-    };
-    draw(data.kind);
+// The component for one graph, or two side by side, outside the sentence screen.
+
+import { freshRoot, make, pane } from "./elements.js";
+import { Panes } from "./panes.js";
+
+/** @import { GraphsAs, PairPayload } from "./payloads.js" */
+/** @import { Mounting } from "./streamlit.js" */
+
+/** @param {Mounting<PairPayload, never>} mounting */
+export default function showPair({ data, parentElement }) {
+    const panes = new Panes(data.graphs);
+    const tools = make("span", { className: "tools" });
+    const framed = data.titles.map((title, side) => {
+        const isLast = side === data.titles.length - 1;
+        const heading = [make("b", {}, title), isLast ? tools : null];
+        return pane(String(side), heading, panes.bodies[side]);
+    });
+    freshRoot(parentElement, "pair").append(...framed);
+
+    /** @param {GraphsAs | null} wanted */
+    function showAs(wanted) {
+        panes.showAs(wanted);
+        tools.replaceChildren(...panes.tools(() => showAs(panes.alternative)));
+    }
+
+    // Sizes are known only once the page has laid the panes out.
+    requestAnimationFrame(() => showAs(data.shown_as));
 }

@@ -1,25 +1,64 @@
-// A table whose rows open on a click or Enter, and whose headers sort on the server.
-export default function ({ data, parentElement, setTriggerValue }) {
-    const root = rootIn(parentElement, "picker"), memory = `scroll ${data.memory}`;
-    const header = data.columns.map(({ name, sort, arrow, kind }) => make("th", { className: kind },
-        sort ? button(`${name} ${arrow}`.trim(), () => setTriggerValue("event", { sort })) : name));
-    const rows = data.rows.map(([key, ...cells]) => {
-        const open = () => setTriggerValue("event", { open: key });
-        return make("tr", {
-            tabIndex: 0,
-            className: key === data.chosen ? "chosen" : "",
-            onclick: open,
-            onkeydown: event => {
-                const beside = { ArrowDown: "nextSibling", ArrowUp: "previousSibling" }[event.key];
-                if (event.key === "Enter") open();
-                if (beside) { event.preventDefault(); event.target[beside]?.focus(); }
-            },
-        }, cells.map((cell, at) => make("td", { className: data.columns[at].kind, dir: "auto" }, cell)));
-    });
+// The component for a table whose rows open on a click or Enter, and whose headings sort.
+
+import { button, freshRoot, make } from "./elements.js";
+
+/** @import { PickerColumn, PickerEvent, PickerPayload } from "./payloads.js" */
+/** @import { Mounting } from "./streamlit.js" */
+/** @typedef {(event: PickerEvent) => void} Send */
+
+/** @param {Mounting<PickerPayload, PickerEvent>} mounting */
+export default function showPicker({ data, parentElement, setTriggerValue }) {
+    /** @type {Send} */
+    const send = event => setTriggerValue("event", event);
+    const headings = data.columns.map(column => heading(column, send));
+    const lines = data.rows.map(row => line(row, data, send));
+    const head = make("thead", {}, make("tr", {}, ...headings));
+    const root = freshRoot(parentElement, "picker");
     root.style.maxHeight = data.height;
-    root.replaceChildren(make("table", {}, make("thead", {}, make("tr", {}, header)), make("tbody", {}, rows)));
-    requestAnimationFrame(() => {
-        root.scrollTop = +sessionStorage.getItem(memory);
-        root.onscroll = () => root.clientHeight && sessionStorage.setItem(memory, root.scrollTop);
+    root.append(make("table", {}, head, make("tbody", {}, ...lines)));
+    requestAnimationFrame(() => rememberScroll(root, `scroll ${data.memory}`));
+}
+
+/**
+ * @param {PickerColumn} column
+ * @param {Send} send
+ */
+function heading({ name, kind, sort, arrow }, send) {
+    const content = sort ? button(`${name} ${arrow}`.trim(), () => send({ sort })) : name;
+    return make("th", { className: kind }, content);
+}
+
+/**
+ * @param {PickerPayload["rows"][number]} row
+ * @param {PickerPayload} data
+ * @param {Send} send
+ */
+function line([key, ...texts], data, send) {
+    const cells = texts.map((text, at) => {
+        return make("td", { className: data.columns[at].kind, dir: "auto" }, String(text ?? ""));
+    });
+    const element = make("tr", { tabIndex: 0 }, ...cells);
+    element.classList.toggle("chosen", key === data.chosen);
+    element.addEventListener("click", () => send({ open: key }));
+    element.addEventListener("keydown", (event) => {
+        if (event.key === "Enter") send({ open: key });
+        if (event.key !== "ArrowDown" && event.key !== "ArrowUp") return;
+        event.preventDefault();
+        const beside = event.key === "ArrowDown" ? element.nextSibling : element.previousSibling;
+        if (beside instanceof HTMLElement) beside.focus();
+    });
+    return element;
+}
+
+/**
+ * So that Back finds the list where it was left.
+ * @param {HTMLElement} root
+ * @param {string} key
+ */
+function rememberScroll(root, key) {
+    root.scrollTop = Number(sessionStorage.getItem(key));
+    root.addEventListener("scroll", () => {
+        // A list that is being taken off the page scrolls to its top.
+        if (root.clientHeight) sessionStorage.setItem(key, String(root.scrollTop));
     });
 }

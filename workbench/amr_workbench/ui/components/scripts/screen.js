@@ -1,206 +1,325 @@
-// The sentence screen. Decisions and moves go to the server with the token of what was shown.
+// The component for the sentence screen. It turns clicks and keys into requests to the server,
+// and keeps the user's place from one payload to the next. It decides nothing.
 
-// A decision this soon after another sentence has appeared was meant for the one before.
-const GLANCE = 250, PATIENCE = 8000;
+import { forgetSavedDraft } from "./editor.js";
+import { freshRoot, make } from "./elements.js";
+import { keyForScreen } from "./keys.js";
+import { Layout, notice } from "./layout.js";
+import { Outbox } from "./outbox.js";
+import { noteInAddress, pageContents, pageScroll, restingPicker } from "./streamlit.js";
+
+/** @import { Listener } from "./layout.js" */
+/** @import { Decision, Move, Notice, Receipt, Request, Row, ScreenPayload } from "./payloads.js" */
+/** @import { Mounting } from "./streamlit.js" */
+
+// A key pressed this soon after another sentence or question has come up was meant for the last.
+const GLANCE_MILLISECONDS = 350;
+const LEAST_HEIGHT = 420;
+const BOTTOM_MARGIN = 10;
+
+/** @type {Notice} */
+const TOO_SOON = {
+    tone: "warning",
+    text: "That came while the screen was changing, so it was not used.",
+};
+/** @type {Notice} */
+const SERVER_DOWN = {
+    tone: "warning",
+    text: "Not done yet: the server cannot be reached. Keep this tab open, and your last action "
+        + "is sent when the server is back.",
+};
 
 class Screen {
-    constructor(root) {
+    /**
+     * @param {HTMLElement} root
+     * @param {ScreenPayload} data
+     * @param {(request: Request) => void} send
+     */
+    constructor(root, data, send) {
         this.root = root;
-        this.showsAll = false;
+        this.data = data;
+        this.outbox = new Outbox(send, () => this.say(SERVER_DOWN));
+        this.messages = make("div", { className: "messages" });
+        /** @type {Array<() => void>} What was asked for while a request was under way. */
+        this.queue = [];
+        this.glanceTimer = 0;
+        /** @type {Listener} */
+        this.listener = {
+            select: key => this.select(key),
+            rule: (row, parser) => this.rule(row, parser),
+            step: by => this.step(by),
+            move: move => this.move(move),
+            decide: decision => this.decide(decision),
+            accept: () => this.accept(),
+            save: () => this.decide({ kind: "save", text: this.layout.editor.text }),
+            close: () => this.edit(false),
+            toggleEditor: () => this.edit(!this.layout.isEditing),
+        };
+        this.layout = new Layout(data, this.listener, { isEditing: null, wantsAllRows: false });
+        this.putOnPage();
+        this.select(data.question ?? data.row);
+        this.showBusy();
+
         this.listening = new AbortController();
         const { signal } = this.listening;
-        addEventListener("keydown", event => this.press(event), { signal });
+        // Ahead of Streamlit, for which R means "run the page again".
+        addEventListener("keydown", event => this.press(event), { signal, capture: true });
         addEventListener("resize", () => this.arrange(), { signal });
         // What stands above the screen can come and go.
-        const page = document.querySelector("[data-testid=stMainBlockContainer]");
-        this.watching = new ResizeObserver(() => this.data && this.height !== root.style.height && this.arrange());
-        this.watching.observe(page ?? document.body);
-        signal.onabort = () => this.watching.disconnect();
+        this.watching = new ResizeObserver(() => {
+            if (this.height !== root.style.height) this.arrange();
+        });
+        this.watching.observe(pageContents());
     }
 
+    close() {
+        this.listening.abort();
+        this.watching.disconnect();
+        this.outbox.close();
+    }
+
+    // Drawing
+
+    /** Down to the bottom of the window. */
     get height() {
-        const scrolled = document.querySelector("[data-testid=stMain]")?.scrollTop ?? 0;
-        return `${Math.max(Math.floor(innerHeight - this.root.getBoundingClientRect().top - scrolled - 10), 420)}px`;
-    }
-
-    show(data, send) {
-        this.send = send;
-        if (data.token === this.data?.token) return;
-        const isSame = data.draftKey === this.data?.draftKey;
-        const kept = isSame && { view: this.panes.view, size: `${this.data.graphs?.size}`, top: this.votes.body.scrollTop };
-        if (!isSame) {
-            [this.appeared, this.isEditing] = [performance.now(), null];
-            this.row = this.data ? null : new URLSearchParams(location.search).get("row");
-        }
-        this.data = data;
-        this.row = data.question ?? this.row;
-        this.busyUntil = 0;
-        if (data.saved !== null) this.isEditing = false;
-        this.draw(kept);
-        const { nextStep } = this;
-        this.nextStep = 0;
-        if (nextStep) this.step(nextStep);
-    }
-
-    act(action, details = {}) {
-        const now = performance.now(), isMove = ["step", "compare", "list"].includes(action);
-        if (now < this.busyUntil || (!isMove && now < this.appeared + GLANCE)) return;
-        this.busyUntil = now + PATIENCE;
-        this.send("event", { action, token: this.data.token, ...details });
-    }
-
-    step(by) {
-        if (performance.now() < this.busyUntil) this.nextStep = (this.nextStep ?? 0) + by;
-        else if (by > 0 ? this.data.hasNext : this.data.hasPrevious) this.act("step", { by });
-    }
-
-    rule(row, parser) {
-        this.select(row.key);
-        if (this.data.mayRule) this.act("rule", { row: row.key, parser });
-    }
-
-    edit(isEditing) {
-        this.isEditing = isEditing;
-        this.draw();
-        if (!isEditing) return;
-        this.editor.text.setSelectionRange(0, 0);
-        this.editor.text.focus();
-    }
-
-    draw(kept) {
-        const { data } = this, wasTyping = this.editor?.text.matches(":focus") && this.editor.text.selectionStart;
-        this.panes = new Panes(data.graphs ?? { outlines: ["", ""], size: [1, 1] }, key => this.select(key));
-        this.votes = new Votes(data, { select: key => this.select(key), rule: (row, parser) => this.rule(row, parser) });
-        this.editor = new Editor(data, { save: text => this.act("save", { text }), close: () => this.edit(false) });
-        this.isEditing ??= this.editor.draft !== null;
-        this.sentence = make("p", { className: "sentence" + (data.text.length > 160 ? " long" : ""), dir: "auto" }, data.text);
-        this.tools = make("span");
-        const notices = data.notices.map(([tone, text]) => make("p", { className: `notice ${tone}`, role: "alert" }, text));
-        this.root.replaceChildren(this.bar(), this.sentence, ...notices, make("main", {}, this.left(), this.middle(), this.right()));
-        this.arrange();
-        if (kept?.size === `${data.graphs?.size}` && kept.view) this.panes.look(kept.view);
-        if (kept) this.votes.body.scrollTop = kept.top;
-        this.select(this.row);
-        if (Number.isInteger(wasTyping)) {
-            this.editor.text.focus();
-            this.editor.text.setSelectionRange(wasTyping, wasTyping);
-        }
+        const top = this.root.getBoundingClientRect().top + pageScroll();
+        return `${Math.max(Math.floor(innerHeight - top - BOTTOM_MARGIN), LEAST_HEIGHT)}px`;
     }
 
     arrange() {
         this.root.style.height = this.height;
-        this.panes.choose(localStorage.getItem("graphs as"));
-        this.panes.fit();
-        this.tools.replaceChildren(this.panes.controls(kind => this.showAs(kind)));
-        this.panes.light(this.data.rows.find(row => row.key === this.row));
+        this.layout.arrange();
     }
 
-    showAs(kind) {
-        // Choosing what would have been chosen anyway goes back to choosing by size.
-        this.panes.choose(null);
-        if ((kind === "outline") === this.panes.isOutline) localStorage.removeItem("graphs as");
-        else localStorage.setItem("graphs as", kind);
+    putOnPage() {
+        this.root.replaceChildren(...this.layout.elements);
+        // Here a message covers nothing, and moves nothing under the pointer.
+        this.layout.votes.foot.prepend(this.messages);
         this.arrange();
     }
 
-    bar() {
-        const { data } = this, keyed = (text, key) => [text, make("kbd", { ariaHidden: "true" }, key)];
-        const number = make("input", {
-            type: "number", min: 1, max: data.sentences, value: data.number, ariaLabel: "Sentence number",
-            onchange: () => this.act("step", { to: +number.value }),
-        });
-        const edit = this.editor.draft === null ? "Edit" : "Edit the draft";
-        return make("nav", {},
-            data.list && button("Back to the list", () => this.act("list")),
-            make("button", { onclick: () => this.step(-1), disabled: !data.hasPrevious }, keyed("Previous", "\u2190")),
-            make("button", { onclick: () => this.step(1), disabled: !data.hasNext }, keyed(data.isAsking ? "Skip" : "Next", "\u2192")),
-            number,
-            make("span", { className: "facts", title: data.facts }, data.facts),
-            button(keyed(data.accept ?? "Accept", "A"), () => this.act("accept"), { className: "primary", disabled: !data.accept }),
-            button(keyed(edit, "E"), () => this.edit(!this.isEditing)),
-            button(keyed("Undo", "U"), () => this.act("undo"), { disabled: !data.undo, title: data.undo ?? "" }),
-            button(keyed("Redo", "R"), () => this.act("redo"), { disabled: !data.redo, title: data.redo ?? "" }));
+    /**
+     * Takes the next payload.
+     * @param {ScreenPayload} data
+     */
+    update(data) {
+        if (data === this.data) return;
+        const before = this.data;
+        this.data = data;
+        const isNewSentence = data.sentence_key !== before.sentence_key;
+        const isNewQuestion = data.question !== null && data.question !== before.question;
+        const answered = this.outbox.settle(data.receipt);
+        const done = data.receipt?.is_refused ? null : answered;
+        if (done?.action.kind === "save") forgetSavedDraft(done.sentence_key, done.action.text);
+
+        const isReviewed = done !== null && ["save", "accept", "use"].includes(done.action.kind);
+        this.draw(isNewSentence ? null : this.layout.isEditing && !isReviewed);
+        if (isNewSentence || isNewQuestion) {
+            this.select(data.question ?? data.row);
+            this.startGlance();
+        }
+        if (data.place.source !== before.place.source) restingPicker()?.blur();
+        if (answered && data.receipt) this.showReceipt(data.receipt);
+        else if (isNewSentence) this.say(null);
+        this.showBusy();
+        while (this.queue.length && !this.outbox.pending) this.queue.shift()?.();
     }
 
-    footer({ figures, flaws }, ...more) {
-        const flawed = flaws.length && make("span", { className: "flaws", title: flaws.join("\n") }, `\u26a0 ${flaws.join("; ")}`);
-        return make("footer", {}, make("span", {}, figures), flawed || make("span", { className: "gap" }), more);
+    /** @param {boolean | null} isEditing */
+    draw(isEditing) {
+        const earlier = this.layout;
+        const { caret } = earlier.editor;
+        const { scrollTop } = earlier.votes.body;
+        const wantsAllRows = earlier.votes.allRows.checked;
+        this.layout = new Layout(this.data, this.listener, { isEditing, wantsAllRows });
+        this.putOnPage();
+        if (earlier.data.sentence_key !== this.data.sentence_key) return;
+        this.layout.panes.lookLike(earlier.panes);
+        this.layout.votes.body.scrollTop = scrollTop;
+        this.select(earlier.row?.key ?? null);
+        if (caret !== null) this.layout.editor.focus(caret);
     }
 
-    left() {
-        const { left } = this.data;
-        // Long names that begin alike are shown from where they differ.
-        const starts = [...(left.tabs[0]?.text ?? "").matchAll(/[-_.]/g)].map(({ index, input }) => input.slice(0, index + 1));
-        const shared = left.tabs.length > 1 && starts.findLast(start => start.length > 8 && left.tabs.every(({ text }) => text.startsWith(start) && text.length > start.length + 3));
-        const tabs = left.tabs.map(({ key, text }) => button(shared ? `\u2026${text.slice(shared.length)}` : text, () => this.act("compare", { key }), {
-            className: key === left.chosen ? "tab chosen" : "tab", role: "tab", title: text,
-        }));
-        const use = left.mayUse && button("Use this graph", () => this.act("use"));
-        return pane(0, [make("b", {}, left.title), make("span", { className: "tabs" }, tabs)], this.panes.bodies[0], this.footer(left, use));
+    /** @param {Receipt} receipt */
+    showReceipt({ is_refused, message, line }) {
+        if (message !== null) this.say({ tone: is_refused ? "error" : "info", text: message });
+        else if (this.messages.textContent !== TOO_SOON.text) this.say(null);
+        if (line !== null) this.layout.editor.showFault(line);
+        // What was to follow counted on this having been done.
+        if (is_refused) this.queue = [];
     }
 
-    middle() {
-        const { rows } = this.data, disputed = rows.filter(row => row.isDisputed).length;
-        this.all = make("input", { type: "checkbox", checked: this.showsAll, onchange: () => this.showAll(this.all.checked) });
-        this.votes.showAll(this.showsAll || !disputed);
-        const heading = [make("b", {}, "Votes"), make("span", { className: "gap" }, `${disputed} of ${rows.length} disputed`), make("label", {}, this.all, " All rows")];
-        return pane("votes", heading, this.votes.body, this.votes.why);
+    /** @param {Notice | null} message */
+    say(message) {
+        if (message?.text === this.messages.textContent) return;
+        this.messages.replaceChildren(...(message ? [notice(message)] : []));
+        this.layout.votes.foot.scrollTop = 0;
     }
 
-    right() {
-        const { right } = this.data;
-        const heading = [make("b", { className: "gap" }, right.title), this.tools];
-        return pane(1, heading, this.isEditing ? this.editor.element : this.panes.bodies[1], this.footer(right));
+    startGlance() {
+        clearTimeout(this.glanceTimer);
+        this.glanceTimer = setTimeout(() => {
+            this.glanceTimer = 0;
+            this.showBusy();
+        }, GLANCE_MILLISECONDS);
     }
 
-    showAll(isAll) {
-        this.all.checked = this.showsAll = isAll;
-        this.votes.showAll(isAll);
+    showBusy() {
+        this.root.ariaBusy = String(this.outbox.pending !== null || this.glanceTimer !== 0);
     }
 
+    // What needs no server
+
+    /** @param {string | null} key */
     select(key) {
-        const row = this.data.rows.find(each => each.key === key);
-        this.row = row?.key ?? null;
-        if (row && !this.votes.shown.includes(row)) this.showAll(true);
-        this.votes.light(row);
-        this.panes.light(row);
-        const isMeant = word => row?.stems.some(stem => stem.length < 4 ? word === stem : word.startsWith(stem));
-        const pieces = this.data.text.split(/([\p{L}\p{N}\p{M}]+)/u);
-        this.sentence.replaceChildren(...pieces.map(piece => isMeant(piece.toLowerCase()) ? make("mark", {}, piece) : piece));
-        const address = new URL(location);
-        if (row) address.searchParams.set("row", row.key); else address.searchParams.delete("row");
-        history.replaceState(history.state, "", address);
+        this.layout.select(key);
+        noteInAddress("row", this.layout.row?.key ?? null);
     }
 
+    /** @param {number} by */
+    selectBeside(by) {
+        const rows = this.layout.votes.visibleRows;
+        const at = rows.findIndex(row => row === this.layout.row);
+        const beside = rows[Math.min(Math.max(at + by, 0), rows.length - 1)];
+        if (beside) this.select(beside.key);
+    }
+
+    /** @param {boolean} isEditing */
+    edit(isEditing) {
+        this.draw(isEditing);
+        if (isEditing) this.layout.editor.focus(0);
+    }
+
+    // Requests
+
+    /** @param {Move | Decision} action */
+    post(action) {
+        this.say(null);
+        this.outbox.post(action, this.data);
+        this.showBusy();
+    }
+
+    /** @param {Move} move */
+    move(move) {
+        if (this.outbox.pending) this.queue.push(() => this.move(move));
+        else this.post(move);
+    }
+
+    /** @param {number} by */
+    step(by) {
+        const { has_next, has_previous } = this.data.place;
+        if (this.outbox.pending) this.queue.push(() => this.step(by));
+        else if (by > 0 ? has_next : has_previous) this.post({ kind: "step", by });
+    }
+
+    /** @param {Decision} decision */
+    decide(decision) {
+        if (this.outbox.pending) this.say(TOO_SOON);
+        else this.post(decision);
+    }
+
+    /** Accepts what the right pane shows, which is the edit while the editor is open. */
+    accept() {
+        const { isEditing, editor } = this.layout;
+        if (isEditing && editor.isChanged) this.listener.save();
+        else if (this.data.offers.accept !== null) this.decide({ kind: "accept" });
+        else if (isEditing) this.edit(false);
+    }
+
+    /**
+     * @param {Row} row
+     * @param {string | null} parser
+     */
+    rule(row, parser) {
+        const followsRuling = this.outbox.pending?.action.kind === "rule";
+        if (followsRuling && !this.data.place.is_asking) {
+            const sentenceKey = this.data.sentence_key;
+            this.queue.push(() => this.ruleIfUnchanged(sentenceKey, row, parser));
+        } else {
+            this.decide({ kind: "rule", row: row.key, parser });
+        }
+    }
+
+    /**
+     * Makes a ruling that had to wait for another, if its row still offers the same choices.
+     * @param {string} sentenceKey
+     * @param {Row} seen
+     * @param {string | null} parser
+     */
+    ruleIfUnchanged(sentenceKey, seen, parser) {
+        /** @param {Row} row */
+        const choices = row => JSON.stringify([row.key, row.cells.map(cell => cell?.text)]);
+        const isOffered = this.data.rows.some(row => choices(row) === choices(seen));
+        if (isOffered && sentenceKey === this.data.sentence_key) this.rule(seen, parser);
+        else this.say(TOO_SOON);
+    }
+
+    // Keys
+
+    /** @param {KeyboardEvent} event */
     press(event) {
-        const isTyping = event.composedPath().some(each => each.matches?.("input:not([type=checkbox]), textarea, [role=dialog], [role=slider], [role=listbox]"));
-        if (!this.root.isConnected) return this.listening.abort();
-        if (isTyping || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("[role=dialog]")) return;
-        const { data } = this, { shown } = this.votes, at = shown.findIndex(row => row.key === this.row), row = shown[at];
-        const moves = {
-            arrowleft: () => this.step(-1),
-            arrowright: () => this.step(1),
-            arrowup: () => this.select(shown[Math.max(at - 1, 0)]?.key),
-            arrowdown: () => this.select(shown[Math.min(at + 1, shown.length - 1)]?.key),
-        };
-        const decisions = {
-            a: () => data.accept && this.act("accept"),
-            e: () => this.edit(true),
-            o: () => this.showAs(this.panes.isOutline ? "drawing" : "outline"),
-            u: () => data.undo && this.act("undo"),
-            r: () => data.redo && this.act("redo"),
-            0: () => row?.mayBeNone && this.rule(row, null),
-        };
-        data.columns.slice(0, 9).forEach(({ name }, place) => {
-            decisions[place + 1] = () => row?.cells[place]?.isOffered && this.rule(row, name);
-        });
-        const key = event.key.toLowerCase(), action = moves[key] ?? (!event.repeat && decisions[key]);
-        if (action) { event.preventDefault(); action(); }
+        if (!this.root.isConnected) {
+            this.close();
+            return;
+        }
+        const key = keyForScreen(event);
+        if (key === null) return;
+        const look = this.lookFor(key);
+        const decide = this.decisionFor(key);
+        if (!look && !decide) return;
+        event.preventDefault();
+        event.stopPropagation();
+        // A key that is held down moves on as fast as the server does, and decides only once.
+        if (event.repeat && (!key.startsWith("arrow") || this.outbox.pending)) return;
+        if (look) look();
+        else if (this.glanceTimer) this.say(TOO_SOON);
+        else decide?.();
+    }
+
+    /**
+     * @param {string} key
+     * @returns {(() => void) | undefined} What a key does that stores nothing.
+     */
+    lookFor(key) {
+        switch (key) {
+            case "arrowleft": return () => this.step(-1);
+            case "arrowright": return () => this.step(1);
+            case "arrowup": return () => this.selectBeside(-1);
+            case "arrowdown": return () => this.selectBeside(1);
+            case "e": return () => this.edit(true);
+            case "o": return () => this.layout.switchGraphs();
+        }
+    }
+
+    /**
+     * @param {string} key
+     * @returns {(() => void) | undefined}
+     */
+    decisionFor(key) {
+        if (key === "a") return () => this.accept();
+        if (key === "u") return () => this.decide({ kind: "undo" });
+        if (key === "r") return () => this.decide({ kind: "redo" });
+        const { row } = this.layout;
+        if (!row || !/^\d$/.test(key)) return undefined;
+        if (key === "0") return () => this.rule(row, null);
+        const voter = this.data.voters[Number(key) - 1];
+        return voter && (() => this.rule(row, voter.name));
     }
 }
 
-export default function ({ data, parentElement, setTriggerValue }) {
-    const root = rootIn(parentElement, "screen");
-    if (!root.screen || root.screen.listening.signal.aborted) root.screen = new Screen(root);
-    root.screen.show(data, setTriggerValue);
+/** @type {WeakMap<ShadowRoot, Screen>} */
+const screens = new WeakMap();
+
+/** @param {Mounting<ScreenPayload, Request>} mounting */
+export default function showScreen({ data, parentElement, setTriggerValue }) {
+    let screen = screens.get(parentElement);
+    if (screen) {
+        screen.update(data);
+    } else {
+        const root = freshRoot(parentElement, "screen");
+        screen = new Screen(root, data, request => setTriggerValue("event", request));
+        screens.set(parentElement, screen);
+    }
+    // Streamlit calls this when the component leaves the page.
+    return () => screen.close();
 }

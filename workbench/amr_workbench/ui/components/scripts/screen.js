@@ -320,6 +320,9 @@ export default function showScreen({ data, parentElement, setTriggerValue }) {
         screen = new Screen(root, data, request => setTriggerValue("event", request));
         screens.set(parentElement, screen);
     }
-    // Streamlit calls this when the component leaves the page.
-    return () => screen.close();
+    // Streamlit calls this when the component leaves the page, but also when a later payload
+    // has overtaken this one.
+    return () => {
+        if (!screen.root.isConnected) screen.close();
+    };
 }

@@ -174,8 +174,9 @@ def test_a_decision_outlives_the_server_that_drew_the_screen(page, sample):
         assert sample.view("sample", 3).review.words == "accepted"
         keys(page, "ArrowRight")
 
-    # While the server is down, a decision waits.
-    page.keyboard.press("a")
+    # While the server is down, a decision waits. Streamlit may soon cover the button.
+    accept = page.locator(".screen nav .primary")
+    accept.dispatch_event("click")
     expect(message(page)).to_contain_text("the server cannot be reached")
     with serving(sample.path, port=port):
         ready(page)
@@ -185,7 +186,7 @@ def test_a_decision_outlives_the_server_that_drew_the_screen(page, sample):
         keys(page, "ArrowRight")
 
     # It is refused if the sentence has changed by then.
-    page.keyboard.press("a")
+    accept.dispatch_event("click")
     sample.review("sample", 5, "(e / elsewhere)")
     with serving(sample.path, port=port):
         ready(page)
@@ -352,3 +353,15 @@ def test_a_review_and_the_pivot_follow_a_swap_of_names(page, site):
     expect(page.get_by_role("tab", selected=True)).to_have_text("birch")
     assert exported(site.workspace, site.name, 3).metadata["ensemble-reviewed"] == "chose birch"
     assert exported(site.workspace, site.name, 4).metadata["ensemble-pivot"] == "birch"
+
+
+def test_a_click_in_a_list_outlives_the_server_that_drew_it(page, sample):
+    with serving(sample.path) as url:
+        visit(page, f"{url}/corpus?corpus=sample&section=Review+queue")
+        first = page.locator(".picker tbody tr").first
+        number = first.locator("td").first.inner_text()
+    expect_connection(page, is_up=False)
+    with serving(sample.path, port=urlsplit(url).port):
+        expect_connection(page, is_up=True)
+        first.click()
+        expect(number_box(page)).to_have_value(number)

@@ -18,7 +18,7 @@ from alembic.migration import MigrationContext
 import amr_workbench as workbench
 import amr_workbench_migrations as migrations
 from amr_workbench_store import database, schema
-from tests.support.data import SAMPLE_PARSERS, is_same_graph
+from tests.support.data import SAMPLE_GOLD, SAMPLE_PARSERS, is_same_graph
 
 DATABASES = Path(__file__).with_name("databases")
 _REBUILDING_REVISION = """
@@ -258,14 +258,15 @@ def test_a_run_that_had_lost_its_inputs_keeps_its_graphs_under_its_rulings(ruled
 
 def test_a_ruling_whose_graphs_were_all_deleted_claims_nothing(tmp_path):
     path = committed("0003-used", tmp_path)
-    birch = "SELECT id FROM system WHERE name = 'birch' AND corpus_id = 2"
-    execute(path, f"DELETE FROM entry WHERE system_id = ({birch})")
-    execute(path, f"DELETE FROM system WHERE id = ({birch})")
+    parsers = "SELECT id FROM system WHERE kind != 'ensemble' AND corpus_id = 2"
+    execute(path, f"DELETE FROM entry WHERE system_id IN ({parsers})")
+    execute(path, f"DELETE FROM system WHERE id IN ({parsers})")
     workspace = workbench.Workspace(path)
     [run] = workspace.describe("changed").runs
     graph = workbench.read(workspace.export("changed", run=run.id).text)[9]
     assert "ensemble-reviewed" not in graph.metadata
     assert workspace.view("changed", 10).graph.branches == graph.branches
+    workspace.import_files("changed", {"other": workbench.synth(SAMPLE_GOLD, rate=1).graphs})
     [note] = workspace.view("changed", 10, workbench.Recipe()).notes
     assert 'the ruling "p / possible-01: capable-01" cannot apply' in note
 

@@ -200,4 +200,4 @@ def _as_tuple(names: Sequence[str]) -> tuple[str, ...]:
 
 
 def _joined(names: Sequence[str]) -> str:
-    return ", ".join(names)
+    return ", ".join(names) or "none"

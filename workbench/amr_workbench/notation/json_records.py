@@ -56,7 +56,8 @@ def _decoded(text: str, file: str, line: int) -> object:
         if _LONE_SURROGATE.search(text):
             return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
     except json.JSONDecodeError as error:
-        raise WorkbenchError(f"not JSON: {error.msg}", file, line + error.lineno - 1) from None
+        message = f"not JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
+        raise WorkbenchError(message, file, line + error.lineno - 1) from None
     except RecursionError:
         raise WorkbenchError("the JSON is nested too deep", file, line) from None
     return value

@@ -10,8 +10,8 @@ from amr_workbench.corpus.rows import open_source
 from amr_workbench.corpus.sources import Corpus, Source, entries_of, path_of, stem_of
 from amr_workbench.errors import Problem
 from amr_workbench.graph.labels import without_rare_breaks
-from amr_workbench.graph.metadata import format_metadata
 from amr_workbench.notation.entries import Entry, graph_of, parsed, read_entry
+from amr_workbench.notation.splitting import stays_one_entry
 
 
 class Converted(NamedTuple):
@@ -50,10 +50,11 @@ def stream(source: Source, *, field: str | None = None) -> Iterator[Entry | Prob
 def write(graphs: Source, path: File | None = None) -> str | None:
     """Writes graphs as Penman, or returns the text if there is no path.
 
-    An unreadable entry is written as it was read, and a missing graph as `()`, so positions hold.
+    Every entry reads back as one entry, so positions hold. An unreadable one is written as it was
+    read if it then does, and otherwise as `()` under its text. A missing graph is `()` too.
     """
     pieces = (
-        f"{without_rare_breaks(entry.text) if entry.comments or entry.body else '()'}\n\n"
+        f"{without_rare_breaks(_writable(entry).text)}\n\n"
         for entry in entries_of(graphs)
         if isinstance(entry, Entry)
     )
@@ -61,6 +62,13 @@ def write(graphs: Source, path: File | None = None) -> str | None:
         return "".join(pieces)
     write_pieces(path, pieces)
     return None
+
+
+def _writable(entry: Entry) -> Entry:
+    if stays_one_entry(entry):
+        return entry
+    entry = parsed(entry, [])
+    return entry if graph_of(entry) else entry.as_placeholder()
 
 
 def convert(
@@ -89,8 +97,7 @@ def convert(
                 yield entry.marked_as_repaired()
             else:
                 kinds["unreadable"] += 1
-                kept = format_metadata({"unreadable": given.body_text.replace("::", ": :")})
-                yield entry._replace(comments=entry.comments + kept, body="()")
+                yield entry.as_placeholder()
         if kinds["unreadable"] == len(spool):
             raise nothing_readable(report.problems, spool.file, repair=repair)
 

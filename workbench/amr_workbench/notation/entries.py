@@ -61,6 +61,12 @@ class Entry(NamedTuple):
         mark = format_metadata({"repaired": self.fault.message}) if self.fault else ()
         return self._replace(comments=self.comments + mark)
 
+    def as_placeholder(self) -> "Entry":
+        """An unreadable entry as `()`, with its text in comment lines."""
+        text = self.body_text.replace("::", ": :")
+        kept = format_metadata({"unreadable": text}) if text else ()
+        return self._replace(comments=self.comments + kept, body="()")
+
     def parse(self) -> Amr:
         """The graph, or a GraphError with this file and the line of the fault."""
         if isinstance(self.body, Amr):

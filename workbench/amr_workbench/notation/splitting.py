@@ -24,6 +24,7 @@ _LIKE_A_GRAPH = re.compile(
     """,
     re.VERBOSE,
 )
+_USUAL_LAYOUT = re.compile(r"\(\s*+[^\W\d][^\s()/]*+ *+/.*+(?:\n[ \t]*+:.*+)*+")
 _ENDS_IN_ROLE = re.compile(r':[^\s"()/:]*+\s*+\Z')
 _PROMISING_KEY = re.compile(r"::(?<![^\s#]::)(id|snt|tok)(?!\S)")
 
@@ -58,6 +59,19 @@ def one_graph(text: str) -> Amr:
     text = _cleaned(text)
     check_length(len(text), "", 1)
     return parse_graph(text, comments_in(text))
+
+
+def stays_one_entry(entry: Entry) -> bool:
+    """Whether an entry would be read as itself from a Penman file, and leave its neighbours be.
+
+    One from a record or a list need not: it may hold prose, blank lines and several graphs.
+    """
+    if not isinstance(entry.body, str) or _USUAL_LAYOUT.fullmatch(entry.body):
+        return True
+    match list(split_entries([f"(a / unclosed\n\n{entry.text}\n\n(b / next)\n"])):
+        case [Entry(body="(a / unclosed"), Entry(body=str(body)), Entry(body="(b / next)")]:
+            return body.split() == entry.body.split()
+    return False
 
 
 def _cleaned(text: str) -> str:

@@ -1,5 +1,6 @@
 """What an import may change, what it refuses, and what it leaves behind."""
 
+import json
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -98,6 +99,74 @@ def test_a_corpus_can_be_extended_by_a_file_that_shares_nothing(workspace):
         workspace.import_files("c", {"q": numbered((5, 6, 7))})
     assert workspace.import_files("c", {"q": numbered((5, 6, 7))}, extend=True).sentences == 5
     assert workspace.import_files("c", {"r": numbered((7, 0, 5))}).sentences == 5
+
+
+def as_json_lines(path):
+    return "".join(
+        json.dumps({"id": entry.metadata["id"], "amr": entry.body_text}) + "\n"
+        for entry in workbench.read(path).entries
+    )
+
+
+@pytest.mark.parametrize("is_first", [False, True])
+@pytest.mark.parametrize("slip", ["cut off", "alternative"])
+def test_a_stray_entry_is_reported_and_adds_no_sentence(slip, is_first, workspace, tmp_path):
+    path = tmp_path / "model.txt"
+    if slip == "cut off":
+        path.write_text(as_json_lines(SAMPLE_PARSERS[2])[:-1500])
+    else:
+        second = "Or alternatively:\n\n(o / other)\n\n# ::id sample.9\n"
+        path.write_text(SAMPLE_PARSERS[2].read_text().replace("# ::id sample.9\n", second))
+    files = [path, *SAMPLE_PARSERS[:2]] if is_first else [*SAMPLE_PARSERS[:2], path]
+    imports = [workspace.import_files("c", [file]) for file in files]
+    assert imports[-1].sentences == workspace.describe("c").sentences == 40
+    made = workbench.ensemble(files)
+    assert workspace.export("c").text == workbench.write(made.graphs)
+    assert made.count == 40
+    for problems in (made.problems, [each for done in imports for each in done.problems]):
+        assert sum("pairs with nothing" in each.message for each in problems) == 1
+        assert not any(each.message.endswith(" at") for each in problems)
+    kept = workbench.read(workspace.export("c", system="model").text)
+    assert list(kept) == list(workbench.read(path))
+
+
+@pytest.mark.parametrize("as_gold", [False, True])
+def test_graphs_of_other_sentences_are_refused_unless_the_user_insists(as_gold, workspace):
+    strangers = [f"(x / thing{n} :mod (y / sort{n}))" for n in range(40)]
+    given = {"gold": strangers} if as_gold else {"inputs": {"x": strangers}}
+    workspace.import_files("c", SAMPLE_PARSERS[:2])
+    with pytest.raises(workbench.PairingError, match=r"by chance.*--pair-by"):
+        workspace.import_files("c", **given)
+    with pytest.raises(workbench.PairingError, match=r"^x: .* by chance"):
+        workspace.import_files("d", {"x": strangers, "p": SAMPLE_PARSERS[0], "q": ELM})
+    [note] = workspace.import_files("c", **given, pair_by="position").problems
+    assert "by chance" in note.message
+
+
+ANSWERS = [
+    "Sure!\n\n```\n(a / ant)\n```\n\n# Notes\n(b / bee) is possible too.",
+    "I cannot parse that.",
+    "(a / ant\n\n:mod (b / big))",
+    "(a / ant",
+    ":mod (b / big))",
+    "",
+    "<think>(a / ant)",
+    "# ::id one\n(a / ant)\n\n# ::id two\n(b / bee)",
+    '{"amr": 1}',
+    "(a / ant)\n(b / bee)",
+    "(c / cat)",
+]
+
+
+@given(answers=st.lists(st.sampled_from(ANSWERS), max_size=6), has_ids=st.booleans())
+def test_a_system_exports_one_entry_for_each_that_it_has(shared, answers, has_ids):
+    answers = [*answers, "(z / last)"]
+    records = ({"amr": text} | ({"id": n} if has_ids else {}) for n, text in enumerate(answers))
+    given = workbench.read("".join(f"{json.dumps(record)}\n" for record in records))
+    shared.import_files("chat", {"p": given}, replace=True)
+    text = shared.export("chat", system="p").text
+    assert list(workbench.read(text)) == list(given)
+    assert ("I cannot parse that." in text) == (ANSWERS[1] in answers)
 
 
 def test_a_wrong_pairing_can_be_replaced(workspace):

@@ -167,19 +167,23 @@ def sentences(connection: Connection, corpus: int, **equal: int) -> list[Sentenc
     return list(map(Sentence._make, connection.execute(query.order_by(schema.sentence.c.position))))
 
 
-def set_sentences(
-    connection: Connection, corpus: int, wanted: Iterable[tuple[int | None, str | None, str | None]]
-) -> list[int]:
-    """Takes an id, or None for a new sentence, an identifier and a text for every position.
+class Wanted(NamedTuple):
+    """A sentence as it should be. A new one has no `id`, and one outside the corpus no position."""
 
-    All other sentences leave the corpus. Returns the ids by position.
-    """
+    id: int | None
+    identifier: str | None
+    text: str | None
+    has_position: bool = True
+
+
+def set_sentences(connection: Connection, corpus: int, wanted: Iterable[Wanted]) -> list[int]:
+    """Takes them in order, and returns their ids. All other sentences leave the corpus."""
     known = {each.id: each for each in sentences(connection, corpus)}
-    fresh = count(next_id(connection, schema.sentence))
-    rows = [
-        Sentence(key or next(fresh), corpus, at, *header)
-        for at, (key, *header) in enumerate(wanted)
-    ]
+    fresh, positions = count(next_id(connection, schema.sentence)), count()
+    rows = []
+    for key, identifier, text, has_position in wanted:
+        position = next(positions) if has_position else None
+        rows.append(Sentence._make((key or next(fresh), corpus, position, identifier, text)))
     ids = [row.id for row in rows]
     changed = [row._asdict() for row in rows if known.get(row.id, row) != row]
     changed += [known[key]._asdict() | {"position": None} for key in known.keys() - ids]

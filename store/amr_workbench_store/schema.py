@@ -42,7 +42,7 @@ corpus = Table(
 )
 
 # A sentence's id never changes and is never used again. Positions count from 0 without gaps.
-# A sentence without one has left the corpus, and is kept for the runs that hold it.
+# A sentence without one is outside the corpus: only a run holds it, or a file's stray entry.
 sentence = Table(
     "sentence",
     metadata,

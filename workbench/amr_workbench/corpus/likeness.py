@@ -1,7 +1,8 @@
 """Whether entries are of the same sentence, as far as their words tell without parsing."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import combinations
 
 from amr_workbench.corpus.sentences import are_alike, fills_in, sentence_key
 from amr_workbench.graph.metadata import id_and_sentence
@@ -35,6 +36,20 @@ def are_related(one: Sequence[set[str]], other: Sequence[set[str]]) -> bool | No
     same = sum(len(ours & theirs) for ours, theirs in pairs)
     chance = sum(len(ours & pairs[at - 1][1]) for at, (ours, _) in enumerate(pairs))
     return same - chance > _RELATED_FROM * (size - chance)
+
+
+def related_groups(words: Mapping[int, Sequence[set[str]]]) -> dict[int, frozenset[int]]:
+    """For each system, all whose graphs are related to its own, directly or through others.
+
+    `words` has each system's words for the same sentences. Where they are too few to judge by,
+    two systems count as related.
+    """
+    groups = {system: frozenset([system]) for system in words}
+    for one, other in combinations(words, 2):
+        if groups[one] != groups[other] and are_related(words[one], words[other]) is not False:
+            joined = groups[one] | groups[other]
+            groups |= dict.fromkeys(joined, joined)
+    return groups
 
 
 def have_alike_graphs(one: Entry, other: Entry) -> bool:

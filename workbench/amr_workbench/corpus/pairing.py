@@ -2,15 +2,23 @@
 
 from array import array
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from amr_workbench.corpus.misplacement import UNPAIRED, Partners, check_graphs
 from amr_workbench.corpus.pair_index import PairIndex, Places
 from amr_workbench.corpus.pairing_order import Pairer
 from amr_workbench.corpus.spool import Spool
+from amr_workbench.errors import Problem
+from amr_workbench.graph.metadata import id_and_sentence
 from amr_workbench.notation.entries import Entry
 from amr_workbench.options import PAIRINGS, PairBy, check_choice
 
 Entries = tuple[Entry | None, ...]
+
+
+class Stray(NamedTuple):
+    input: int
+    place: int
 
 
 class Pairing:
@@ -60,6 +68,32 @@ class Pairing:
         for place, partner in self._index.partners(one, other):
             forward[place], backward[partner] = partner, place
         return Partners(ours, theirs, forward, backward)
+
+    def strays(self) -> dict[int, Stray]:
+        """By row, each entry that cannot be told to be of any sentence.
+
+        It pairs with nothing, and has neither id nor sentence in a file whose other entries do. A
+        record that was cut off is one, and so is a second graph that a model offered.
+        """
+        mixed = {
+            number
+            for number, spool in enumerate(self.spools)
+            if spool.has_nameless_entries and (spool.has_ids or spool.has_text)
+        }
+        if not (mixed and self._index and len(self.spools) > 1):
+            return {}
+        found = {}
+        for row, places in enumerate(self.places()):
+            (number, place), *others = ((n, at) for n, at in enumerate(places) if at is not None)
+            is_alone = number in mixed and not others
+            if is_alone and not any(id_and_sentence(self.spools[number][place].comments)):
+                found[row] = Stray(number, place)
+        return found
+
+    def stray_problem(self, stray: Stray) -> Problem:
+        entry = self.spools[stray.input][stray.place]
+        message = "this entry has no id or sentence, and pairs with nothing; it is left out"
+        return Problem(entry.file, entry.line, message)
 
     def covered(self, inputs: int) -> int:
         """How many rows the first so many inputs have between them."""

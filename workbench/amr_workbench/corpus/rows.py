@@ -1,10 +1,11 @@
 """Every job works on rows, whether they come from files, lists or a workspace."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import NamedTuple, Protocol
 
-from amr_workbench.corpus.pairing import Entries, Pairing
+from amr_workbench.corpus.pairing import Entries, Pairing, Stray
 from amr_workbench.corpus.report import Report
 from amr_workbench.corpus.sources import Source, entries_of, path_of
 from amr_workbench.corpus.spool import Spool
@@ -109,8 +110,15 @@ class FileRows:
         self.systems, self._gold, self._training = systems, gold, training
         self.pairing = Pairing([s for s in (gold, *systems, training) if s is not None], pair_by)
         self._size = self.pairing.covered(bool(gold) + len(systems))
+        self._strays: dict[int, Stray] = {}
         if gold:
             self.check_graphs()
+
+    def leave_out_strays(self, report: Report) -> None:
+        """For a job that would otherwise make a sentence of each."""
+        self._strays = {row: at for row, at in self.pairing.strays().items() if row < self._size}
+        self._size -= len(self._strays)
+        report.add(map(self.pairing.stray_problem, self._strays.values()))
 
     def check_graphs(self, without: Collection[str] = ()) -> None:
         ignored = [spool for spool in self.systems if spool.name in without]
@@ -126,12 +134,17 @@ class FileRows:
         return self._size
 
     def __iter__(self) -> Iterator[Row]:
-        return map(self._row, range(len(self)), self.pairing)
+        kept = (paired for row, paired in enumerate(self.pairing) if row not in self._strays)
+        return map(self._row, range(len(self)), kept)
 
     skim = __iter__
 
     def __getitem__(self, index: int) -> Row:
-        return self._row(index, self.pairing[index])
+        row = index
+        for stray in self._strays:
+            if stray <= row:
+                row += 1
+        return self._row(index, self.pairing[row])
 
     def _row(self, index: int, paired: Entries) -> Row:
         gold, entries = (paired[0], paired[1:]) if self._gold else (None, paired)
@@ -141,8 +154,9 @@ class FileRows:
         return Row(index + 1, own, gold, entries[-1] if self._training else None)
 
     def report_gaps(self, report: Report) -> None:
+        strays = Counter(self.pairing.spools[stray.input] for stray in self._strays.values())
         for spool in self.systems:
-            if lacking := len(self) - len(spool):
+            if lacking := len(self) - len(spool) + strays[spool]:
                 message = f"lacks {lacking:,} of the {len(self):,} sentences, and abstains on them"
                 report.add([Problem(spool.file, None, message)])
 

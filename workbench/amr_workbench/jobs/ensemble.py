@@ -103,6 +103,7 @@ def ensemble(
     recipe = recipe.checked(list(sources), report)
     spools = [open_source(name, sources[name], report, field) for name in recipe.parsers or sources]
     rows = FileRows(spools, None, open_training(recipe, report, field), recipe.pair_by)
+    rows.leave_out_strays(report)
     rows.report_gaps(report)
     fitted = fit(recipe, rows)
     rows.check_graphs(without=fitted.learned.silent if fitted.learned else ())

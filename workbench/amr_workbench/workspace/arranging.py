@@ -5,18 +5,22 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from amr_workbench.corpus.likeness import related_groups, words_of
 from amr_workbench.corpus.pair_index import Places
-from amr_workbench.corpus.pairing import Pairing
+from amr_workbench.corpus.pairing import Pairing, Stray
 from amr_workbench.corpus.sentences import sentence_key
 from amr_workbench.corpus.spool import Spool
 from amr_workbench.corpus.stale_headers import without_stale_headers
-from amr_workbench.errors import PairingError
+from amr_workbench.errors import PairingError, Problem
 from amr_workbench.graph.metadata import Header
 from amr_workbench.notation.entries import identify
 from amr_workbench.options import PairBy
 from amr_workbench.workspace.corpus import StoredCorpus
 from amr_workbench_store import catalog
-from amr_workbench_store.catalog import Contents, System
+from amr_workbench_store.catalog import Contents, System, Wanted
+
+# Rows in which the graphs of the members are compared.
+_SAMPLED_ROWS = 250
 
 
 class Member(NamedTuple):
@@ -56,9 +60,11 @@ class Arrangement:
         self.rows: list[Places] = []
         self.rules: dict[int, PairBy] = {}
         self._headers: list[Header] = []
+        self._strays: dict[int, Stray] = {}
         if members:
             self._pairing = pairing = self._pair(pair_by, extend)
             self.rows, self.rules = list(pairing.places()), pairing.rules
+            self._strays = pairing.strays()
             self._headers = [
                 identify(without_stale_headers(row, pairing.spools.__getitem__)) for row in pairing
             ]
@@ -78,6 +84,38 @@ class Arrangement:
         stored = [at for at in self._kept if (s := self.members[at].system) and not s.is_pinned]
         incoming = [at for at, member in enumerate(self.members) if member.is_incoming]
         self._pairing.check_graphs(stored[-1:] + incoming)
+
+    def unrelated(self) -> list[int]:
+        """The incoming members whose graphs agree with the main group's no better than by chance.
+
+        That group has a stored system if there is one, and is otherwise the largest.
+        """
+        shared = [places for places in self.rows if len(places) - places.count(None) > 1]
+        sample = shared[:: 1 + len(shared) // _SAMPLED_ROWS]
+        words = {}
+        for at, member in enumerate(self.members):
+            entries = member.spool.with_graphs([p for row in sample if (p := row[at]) is not None])
+            words[at] = [set() if row[at] is None else words_of(next(entries)) for row in sample]
+        groups = related_groups(words)
+        trusted = self._kept or [max(groups, key=lambda at: len(groups[at]))]
+        return [at for at, group in groups.items() if group.isdisjoint(trusted)]
+
+    def is_confirmed(self, member: int) -> bool:
+        """Whether the user, its sentences, or ids that are not mere numbers say how it pairs."""
+        spool = self.members[member].spool
+        if self._pins or (spool.has_text and sum(m.spool.has_text for m in self.members) > 1):
+            return True
+        identifier = identify(spool)[0]
+        return self.rules.get(member) == "id" and not (identifier or "0").isdigit()
+
+    @property
+    def size(self) -> int:
+        """The number of sentences that the members have between them."""
+        return len(self.rows) - len(self._strays)
+
+    def size_of(self, member: int) -> int:
+        """The number of sentences that one of them has."""
+        return sum(row not in self._strays for row in self.rows_of(member))
 
     def rows_of(self, member: int) -> list[int]:
         """The row of each of its entries."""
@@ -126,19 +164,37 @@ class Arrangement:
                         ids[row] = unclaimed.pop(known).id
         return ids
 
-    def moved(self, ids: Sequence[int | None], member: int) -> int:
+    def moved(self, sentences: Sequence[Wanted], member: int) -> int:
         """How many entries of a stored system have come to belong to another sentence."""
         pairs = zip(self.rows_of(member), self.before[member], strict=False)
-        return sum(ids[row] != key for row, key in pairs)
+        return sum(sentences[row].id != key for row, key in pairs)
+
+    def new_strays(self, corpus: StoredCorpus, sentences: Sequence[Wanted]) -> list[Problem]:
+        """One for each entry that is stored, but from now on belongs to no sentence."""
+        return [
+            self._pairing.stray_problem(stray)
+            for row, stray in self._strays.items()
+            if self.members[stray.input].is_incoming or sentences[row].id in corpus.numbers
+        ]
+
+    def sentences(self, corpus: StoredCorpus) -> list[Wanted]:
+        """One for each row, and then those that stay although no file has them.
+
+        A sentence with a decision holds the user's own work, and never leaves the corpus.
+        """
+        ids, decided = self.sentence_ids(corpus), corpus.worked_on
+        wanted = [
+            Wanted(key, *header, has_position=row not in self._strays or key in decided)
+            for row, (key, header) in enumerate(zip(ids, self._headers, strict=True))
+        ]
+        orphans = decided.difference(ids)
+        staying = (each for each in corpus.sentences() if each.id in orphans) if orphans else ()
+        return wanted + [Wanted(each.id, each.identifier, each.text) for each in staying]
 
     def store(self, corpus: StoredCorpus, incoming: Mapping[int, Staged]) -> None:
         """Gives a new edition to each member that is `incoming`, or whose pairing has changed."""
-        connection, ids = corpus.connection, self.sentence_ids(corpus)
-        wanted = [(key, *header) for key, header in zip(ids, self._headers, strict=True)]
-        # A sentence with a decision holds the user's own work, and stays even when no file has it.
-        reviewed = corpus.worked_on.difference(ids)
-        wanted += [(s.id, s.identifier, s.text) for s in corpus.sentences() if s.id in reviewed]
-        stored = catalog.set_sentences(connection, corpus.id, wanted)
+        connection = corpus.connection
+        stored = catalog.set_sentences(connection, corpus.id, self.sentences(corpus))
         for at, member in enumerate(self.members):
             sentences = [stored[row] for row in self.rows_of(at)]
             if member.system and not member.is_incoming:

@@ -200,32 +200,56 @@ class Importer:
             advice = " If you mean to add sentences to the corpus, use --extend."
             raise PairingError(error.message + advice, error.file, error.line) from None
         arranged.check_graphs()
-        ids = arranged.sentence_ids(corpus)
-        self.sentences = len(ids) + len(corpus.worked_on.difference(ids))
-        for at, (spool, old, is_incoming) in enumerate(members):
-            moved = arranged.moved(ids, at) if old else 0
-            if not is_incoming:
+        for at in arranged.unrelated():
+            self._object_to_unrelated(at)
+        sentences = arranged.sentences(corpus)
+        self.sentences = sum(each.has_position for each in sentences)
+        strays = arranged.new_strays(corpus, sentences)
+        if self._report.strict:
+            self._report.add(strays)
+        self._notes += strays
+        for at, member in enumerate(members):
+            moved = arranged.moved(sentences, at) if member.system else 0
+            if member.is_incoming:
+                self._describe_pairing(at, has_moved=moved > 0)
+            elif moved:
                 note = f"{moved:,} of its graphs now pair with other sentences"
-                self._notes += [Problem(spool.name, None, note)] * bool(moved)
-                continue
-            summary = self._summaries[spool.name]
-            if len(members) > 1 and len(spool) < len(arranged.rows) and not summary.is_gold:
-                note = f"has only {len(spool):,} of the corpus's {len(arranged.rows):,} sentences"
-                self._notes.append(Problem(spool.file, None, note))
-            parsers = [other for other, each in enumerate(members) if not self._is_gold(each)]
-            if summary.is_gold and parsers:
-                rows = map(arranged.rows.__getitem__, arranged.rows_of(at))
-                if alone := sum(all(row[other] is None for other in parsers) for row in rows):
-                    note = f"no parser has {alone:,} of its {len(spool):,} sentences"
-                    self._notes.append(Problem(spool.file, None, note))
-            summary.paired = sum(
-                arranged.rows[row].count(None) < len(members) - 1 for row in arranged.rows_of(at)
+                self._notes.append(Problem(member.spool.name, None, note))
+
+    def _object_to_unrelated(self, member: int) -> None:
+        file = self._arranged.members[member].spool.file
+        fault = "its graphs agree with those of the other systems no better than by chance"
+        if not self._arranged.is_confirmed(member):
+            raise PairingError(
+                f"{fault}. Is it shifted, or of other sentences? If it does pair as it stands, "
+                "say how with --pair-by.",
+                file,
             )
-            summary.paired_by = arranged.rules.get(at) if summary.paired else None
-            if moved and summary.action == "unchanged":
-                if not self._replace:
-                    raise WorkbenchError(f"{summary.name} is paired otherwise; use --replace")
-                summary.action = "paired anew"
+        self._notes.append(Problem(file, None, fault))
+
+    def _describe_pairing(self, member: int, *, has_moved: bool) -> None:
+        """Of an incoming file: fills in its summary, and notes what it lacks or has too much."""
+        arranged = self._arranged
+        members, spool = arranged.members, arranged.members[member].spool
+        summary = self._summaries[spool.name]
+        rows = [arranged.rows[row] for row in arranged.rows_of(member)]
+        own = arranged.size_of(member)
+        if len(members) > 1 and own < arranged.size and not summary.is_gold:
+            note = f"has only {own:,} of the corpus's {arranged.size:,} sentences"
+            self._notes.append(Problem(spool.file, None, note))
+        parsers = [at for at, each in enumerate(members) if not self._is_gold(each)]
+        alone = (
+            sum(all(row[at] is None for at in parsers) for row in rows) if summary.is_gold else 0
+        )
+        if parsers and alone:
+            note = f"no parser has {alone:,} of its {len(spool):,} sentences"
+            self._notes.append(Problem(spool.file, None, note))
+        summary.paired = sum(row.count(None) < len(members) - 1 for row in rows)
+        summary.paired_by = arranged.rules.get(member) if summary.paired else None
+        if has_moved and summary.action == "unchanged":
+            if not self._replace:
+                raise WorkbenchError(f"{summary.name} is paired otherwise; use --replace")
+            summary.action = "paired anew"
 
     def graphs(self, runner: Runner) -> Iterator[tuple[str, Iterator[GraphRows]]]:
         """Parses each file that has to be stored."""

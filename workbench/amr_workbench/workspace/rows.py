@@ -34,9 +34,20 @@ class StoredRows:
         return {s: self._corpus.graph_ids(s) for s in (*self.systems, self._gold) if s}
 
     @cached_property
-    def sentences(self) -> list[int]:
-        """The id of each row's sentence."""
+    def _paired(self) -> list[int]:
         return list(dict.fromkeys(chain.from_iterable(self._graphs.values())))
+
+    @cached_property
+    def sentences(self) -> list[int]:
+        """The id of each row's sentence. A parser's stray entries get no row."""
+        corpus = self._corpus
+        strays = {
+            key
+            for parser in corpus.parsers
+            for key in self._graphs.get(parser, ())
+            if key not in corpus.numbers
+        }
+        return [key for key in self._paired if key not in strays]
 
     def __len__(self) -> int:
         return len(self.sentences)
@@ -89,5 +100,5 @@ class StoredRows:
         settled = dict(enumerate(map(list, self._graphs.values())))
         pairing = Pairing([*spools, gold], self._recipe.pair_by, settled)
         pairing.check_graphs([len(spools) - 1, len(spools)])
-        places = zip(self.sentences, pairing.places(), strict=False)
+        places = zip(self._paired, pairing.places(), strict=False)
         return {key: gold[at] for key, (*_, at) in places if at is not None}

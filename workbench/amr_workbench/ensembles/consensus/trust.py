@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from amr_workbench.corpus.likeness import FEWEST_TO_JUDGE, are_related
+from amr_workbench.corpus.likeness import FEWEST_TO_JUDGE, related_groups
 from amr_workbench.ensembles.consensus.proposals import Floats
 from amr_workbench.ensembles.panel import Panel
 from amr_workbench.graph.amr import Amr
@@ -43,14 +43,7 @@ def reasons_to_silence(
             silent[other] = "is a copy of another file, which votes for both"
     others = [at for at in range(len(sampled)) if at not in silent]
     concepts = {at: [_concepts(panel.graphs[at]) for panel in sample] for at in others}
-    groups = {at: frozenset([at]) for at in others}
-    for one, other in combinations(others, 2):
-        if (
-            groups[one] != groups[other]
-            and are_related(concepts[one], concepts[other]) is not False
-        ):
-            joined = groups[one] | groups[other]
-            groups |= dict.fromkeys(joined, joined)
+    groups = related_groups(concepts)
     largest = max(map(len, groups.values()))
     for at, group in groups.items():
         if len(group) < largest:

@@ -113,7 +113,7 @@ def as_json_lines(path):
 def test_a_stray_entry_is_reported_and_adds_no_sentence(slip, is_first, workspace, tmp_path):
     path = tmp_path / "model.txt"
     if slip == "cut off":
-        path.write_text(as_json_lines(SAMPLE_PARSERS[2])[:-1500])
+        path.write_text(as_json_lines(SAMPLE_PARSERS[2]).partition("sample.35")[0])
     else:
         second = "Or alternatively:\n\n(o / other)\n\n# ::id sample.9\n"
         path.write_text(SAMPLE_PARSERS[2].read_text().replace("# ::id sample.9\n", second))

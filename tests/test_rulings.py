@@ -117,6 +117,16 @@ def test_a_root_that_the_pivot_lacks_can_be_chosen(method, workspace):
     assert is_same_graph(rule(workspace, "root", "c"), f"(p / possible-01 :ARG1 {plain})")
 
 
+def test_what_the_pivot_lacks_is_one_item_whoever_has_it(workspace):
+    parsers = {name: f"(g / go-02 :time (t / {name}))" for name in ("now", "today")}
+    workspace.import_files("c", {"bare": "(g / go-01)"} | parsers)
+    workspace.run("c", method="pivot")
+    rule(workspace, "g / go-02", "bare")
+    [row] = [row for row in workspace.view("c", 1).vote.table() if "today" in row.cells.values()]
+    assert row.cells == {"bare": "", "now": "now", "today": "today"}
+    assert is_same_graph(rule(workspace, row.name, "today"), "(g / go-01 :time (t / today))")
+
+
 def test_a_ruling_holds_where_no_parser_of_a_run_has_a_graph(going):
     rule(going, "n / now", "a")
     going.import_files("c", {"x": "(a /", "y": "(b /"})

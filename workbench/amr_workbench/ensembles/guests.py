@@ -3,7 +3,7 @@
 A guest shares the slots of the parsers, so a result can have a node or an edge that only it has.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
@@ -14,7 +14,14 @@ from amr_workbench.ensembles.panel import Panel, graph_digest
 from amr_workbench.ensembles.tally import Tally
 from amr_workbench.ensembles.vote import Vote, triples_as_written
 from amr_workbench.graph.amr import Amr, Branch
-from amr_workbench.graph.triples import UNMAPPED, Triple, Triples, shared_triples, triples_of
+from amr_workbench.graph.triples import (
+    NO_BRANCH,
+    UNMAPPED,
+    Triple,
+    Triples,
+    shared_triples,
+    triples_of,
+)
 from amr_workbench.options import Scoring
 
 
@@ -41,18 +48,33 @@ class OpenTally(Tally):
 
     @classmethod
     def of_vote(cls, vote: Vote) -> "OpenTally":
-        """Each node that has no place in a pivot gets a slot of its own."""
-        tally, (_, result_slots) = vote.tally, vote.assembled
+        """The nodes that have no place in a pivot are aligned with each other, on new slots."""
+        tally = vote.tally
         if isinstance(tally, OpenTally):
             return tally
-        fresh = count(1 + max(map(max, (result_slots, *tally.slots.values()))))
-        slots: dict[int, list[int]] = {}
-        # Parsers that wrote the very same graph share those slots.
-        by_graph: dict[tuple[str, tuple[int, ...]], list[int]] = {}
+        first_new = _first_unused_slot(vote)
+        fresh, slots = count(first_new), dict[int, list[int]]()
         for voter, own in tally.slots.items():
-            filled = [next(fresh) if slot == UNMAPPED else slot for slot in own]
-            slots[voter] = by_graph.setdefault((tally.panel.digest_of(voter), tuple(own)), filled)
-        return cls(tally.panel, slots)
+            known = {node: slot for node, slot in enumerate(own) if slot != UNMAPPED}
+            graph, so_far = tally.panel.graph(voter), cls(tally.panel, dict(slots))
+            slots[voter] = so_far.place(graph, known, fresh, reserved=range(first_new)).slots
+        # The result of a document can have a leaf that stands for a node of another sentence.
+        return cls(tally.panel, slots).holding(Placed(*vote.assembled))
+
+    @classmethod
+    def of_vote_unaligned(cls, vote: Vote) -> "OpenTally":
+        """Each node that has no place in a pivot gets a slot of its own.
+
+        Rulings from before revision 0005 were made on such a tally, and keep their graphs on it.
+        """
+        if isinstance(vote.tally, OpenTally):
+            return vote.tally
+        fresh = count(_first_unused_slot(vote))
+        slots = {
+            voter: [next(fresh) if slot == UNMAPPED else slot for slot in own]
+            for voter, own in vote.tally.slots.items()
+        }
+        return cls(vote.panel, slots)
 
     def with_guest(self, guest: Placed) -> "OpenTally":
         return replace(self, guests=(*self.guests, guest))
@@ -107,30 +129,59 @@ class OpenTally(Tally):
     def slot_count(self) -> int:
         return 1 + max((max(member.slots) for member in self.members), default=-1)
 
-    def place(self, graph: Amr, known: Mapping[int, int], fresh: Iterator[int]) -> Placed:
+    def place(
+        self,
+        graph: Amr,
+        known: Mapping[int, int],
+        fresh: Iterator[int],
+        reserved: Iterable[int] = (),
+    ) -> Placed:
         """Finds a slot for each node of a graph.
 
         Args:
             graph: Any graph of this sentence.
-            known: The slots of some of its nodes. The others go where the best Smatch alignment
-                with the members' triples puts them.
+            known: The slots of some of its nodes. Given those, the others go where they share the
+                most triples with the members.
             fresh: Unused slots, for the nodes that match nothing.
+            reserved: Slots that none of the other nodes may take.
         """
         slots = dict(known)
-        if len(slots) < len(graph.variables) and self.members:
-            taken = set(slots.values())
-            for node, slot in self._matches(graph).items():
-                if slot not in taken:
-                    slots.setdefault(node, slot)
+        if len(slots) < len(graph.variables):
+            taken = {slot: slot for slot in (*known.values(), *reserved)}
+            ours = _left_to_align(len(graph.variables), triples_of(graph).branch_of, known)
+            theirs = _left_to_align(self.slot_count, self.everyone.voters, taken)
+            slots |= _matches(ours, theirs)
         nodes = range(len(graph.variables))
         return Placed(graph, [slots[node] if node in slots else next(fresh) for node in nodes])
 
-    def _matches(self, graph: Amr) -> dict[int, int]:
-        """The slot of each node that has something in common with one."""
-        ours, theirs = triples_of(graph), Triples(self.slot_count, self.everyone.voters)
-        node_map = align(ours, theirs, Scoring()).node_map
-        return {
-            node: node_map[node]
-            for source, _, target in shared_triples(ours, theirs, node_map)
-            for node in (source, target)
-        }
+
+def _first_unused_slot(vote: Vote) -> int:
+    _, result = vote.assembled
+    return 1 + max(map(max, (result, *vote.tally.slots.values())))
+
+
+def _left_to_align(size: int, triples: Iterable[Triple], known: Mapping[int, int]) -> Triples:
+    """The triples of the nodes whose slots are not known. A known end becomes part of the label."""
+    left = []
+    for source, label, target in triples:
+        if source in known and target in known:
+            continue
+        if source in known:
+            left.append((target, f"{label} from {known[source]}", target))
+        elif target in known:
+            left.append((source, f"{label} to {known[target]}", source))
+        else:
+            left.append((source, label, target))
+    return Triples(size, dict.fromkeys(left, NO_BRANCH))
+
+
+def _matches(ours: Triples, theirs: Triples) -> dict[int, int]:
+    """The best alignment, without the nodes that it maps although they have nothing in common."""
+    if not theirs.total:
+        return {}
+    node_map = align(ours, theirs, Scoring()).node_map
+    return {
+        node: node_map[node]
+        for source, _, target in shared_triples(ours, theirs, node_map)
+        for node in (source, target)
+    }

@@ -30,18 +30,16 @@ class RuledVote(Vote):
     """
 
     def __init__(self, vote: Vote, rulings: Sequence[Ruling]) -> None:
-        # A document's result can have a leaf that stands for a node of another sentence.
-        written = OpenTally.of_vote(vote)
-        self.unruled, self.unruled_tally = vote, written.holding(Placed(*vote.assembled))
+        is_old = bool(rulings) and rulings[-1].seen is None
+        self.unruled = vote
+        self.unruled_tally = (OpenTally.of_vote_unaligned if is_old else OpenTally.of_vote)(vote)
         self.located = locate(self.unruled_tally, rulings)
         self.verdicts, seen = self.located.verdicts, self.located.seen
         if seen and rulings[-1].overruled == graph_digest(vote.graph):
             # The user ruled on this very graph, and saw what came of it.
             result = seen
         else:
-            # Rulings from before revision 0005 were decoded without such leaves, and stay so.
-            tally = self.unruled_tally if seen else written
-            result = follow(vote, tally, self.verdicts, self.located.graphs.values())
+            result = follow(vote, self.unruled_tally, self.verdicts, self.located.graphs.values())
             if seen and broken_rulings(self.verdicts, result):
                 result = seen
         super().__init__(self.unruled_tally.holding(result), vote.base)

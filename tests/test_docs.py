@@ -17,7 +17,13 @@ from amr_workbench.ensembles.consensus.constants import FITTED
 from amr_workbench.graph.rules import CHECKS
 from tests.support.data import ROOT
 
-FIRST_RELEASE = "28479f2"
+RELEASED_PAGES = [
+    *(
+        f"28479f2:{name}"
+        for name in ("README.md", "docs/tutorial.md", "docs/cli.md", "docs/api.md")
+    ),
+    *(f"c971ee6:docs/{name}.md" for name in ("how-to", "cli", "api")),
+]
 PAGES = {
     path: path.read_text(encoding="utf-8")
     for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -111,11 +117,11 @@ def test_every_public_function_is_listed_with_its_signature():
         assert " ".join(shown.split()) == str(inspect.Signature(plain)), name
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/tutorial.md", "docs/cli.md", "docs/api.md"])
+@pytest.mark.parametrize("page", RELEASED_PAGES)
 @pytest.mark.usefixtures("_in_a_copy")
-def test_the_examples_of_the_first_release(name, cli):
+def test_the_examples_of_earlier_releases(page, cli):
     shown = shutil.which("git") and subprocess.run(
-        ["git", "show", f"{FIRST_RELEASE}:{name}"], cwd=ROOT, capture_output=True, encoding="utf-8"
+        ["git", "show", page], cwd=ROOT, capture_output=True, encoding="utf-8"
     )
     if not shown or shown.returncode:
         pytest.skip("this copy has no git history")

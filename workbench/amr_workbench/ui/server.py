@@ -19,6 +19,8 @@ from streamlit import config
 from amr_workbench.errors import WorkbenchError
 from amr_workbench.jobs.ensemble import ensemble
 from amr_workbench.limits import MAX_UPLOAD_BYTES
+from amr_workbench.ui import downloads
+from amr_workbench.ui.address import Address
 from amr_workbench.ui.components import modules
 from amr_workbench.workspace.workspace import Workspace
 
@@ -47,12 +49,15 @@ _SETTINGS = {
     "client.showErrorLinks": False,
     "client.toolbarMode": "viewer",
     "global.developmentMode": False,
+    # A widget takes its value from the address, whatever its own default.
+    "global.disableWidgetStateDuplicationWarning": True,
     "logger.hideWelcomeMessage": True,
     "logger.level": "warning",
     "runner.postScriptGC": False,
     "theme.baseFontSize": 15,
     "theme.light.primaryColor": "#2563c9",
-    "theme.dark.primaryColor": "#3d8bff",
+    # Dark enough for white text on it. style.css lightens text in this colour.
+    "theme.dark.primaryColor": "#2f6fdb",
 }
 
 
@@ -85,7 +90,9 @@ def serve(
     """Runs until it is interrupted."""
     port = _free_port(port)
     _ignore_the_users_streamlit_settings()
-    url = f"http://{ADDRESS}:{port}/" + (f"?{urlencode({'corpus': corpus})}" if corpus else "")
+    url = f"http://{ADDRESS}:{port}/"
+    if corpus:
+        url += "?" + urlencode(Address(corpus=corpus).query(), doseq=True)
 
     def page() -> None:
         from amr_workbench.ui.app import show
@@ -99,7 +106,10 @@ def serve(
         yield
 
     app = st.App(
-        page, lifespan=announce, routes=[modules.route()], middleware=[Middleware(OwnHostsOnly)]
+        page,
+        lifespan=announce,
+        routes=[modules.route(), downloads.route(workspace)],
+        middleware=[Middleware(OwnHostsOnly)],
     )
     with suppress(KeyboardInterrupt):
         app.run(config=_SETTINGS | {"server.port": port})
@@ -109,6 +119,9 @@ def _ignore_the_users_streamlit_settings() -> None:
     """They are meant for other apps. Some fetch from the web, and some break the pages."""
     for name in [name for name in os.environ if name.upper().startswith("STREAMLIT_")]:
         del os.environ[name]
+    # Streamlit does not document this function, so a later version may read its files otherwise.
+    if not hasattr(config, "get_config_files"):
+        raise WorkbenchError(f"Streamlit {st.__version__} is not supported; install version 1.69")
     config.get_config_files = lambda file_name: []
 
 

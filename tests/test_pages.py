@@ -57,16 +57,37 @@ def test_one_is_no_plural(workspace):
 def test_the_form_of_a_run_shows_the_last_recipe_and_can_be_emptied(workspace):
     workspace.import_files("c", SAMPLE_PARSERS[:2])
     workspace.run("c", method="pivot", pivot="birch")
-    assert control(open_page(workspace, "running"), "Pivot").value == "birch"
+    assert control(open_page(workspace, "corpus", section="New run"), "Pivot").value == "birch"
     workspace.run("c", threshold=0.4, scores={"alder": 80, "birch": 70}, train_gold=SAMPLE_GOLD)
-    page = open_page(workspace, "running")
-    assert control(page, "Learn from the last run's file").value is True
+    page = open_page(workspace, "corpus", section="New run")
+    assert control(page, "Learn from that run's file").value is True
     for label in ("Threshold", "` alder `", "` birch `"):
-        assert not control(page, label).proto.HasField("default")
-        enter(page, label, None)
-    enter(page, "Learn from the last run's file", False)
+        assert control(page, label).value
+        enter(page, label, "")
+    enter(page, "Learn from that run's file", False)
     enter(page, "Run the ensemble", True)
     assert workspace.describe("c").latest_run.recipe.settings() == {}
+
+
+@pytest.mark.parametrize(
+    ("label", "typed", "reason"),
+    [
+        ("Threshold", "50", "the threshold is a number from 0 to 1"),
+        ("Threshold", "nan", "the threshold is a number from 0 to 1"),
+        ("Threshold", "0,5", "the threshold is a number from 0 to 1"),
+        ("` alder `", "-1", "the known score of alder is a number from 0 to 100"),
+        ("` alder `", "", "give a known score for alder"),
+        ("Parsers that vote", ["alder"], "choose at least two parsers"),
+    ],
+)
+def test_the_form_of_a_run_refuses_with_a_reason(label, typed, reason, workspace):
+    workspace.import_files("c", SAMPLE_PARSERS[:2])
+    workspace.run("c", scores={"alder": 80, "birch": 70})
+    page = open_page(workspace, "corpus", section="New run")
+    enter(page, label, typed)
+    enter(page, "Run the ensemble", True)
+    assert f"Nothing was started: {reason}" in texts(page)
+    assert (control(page, label).value, len(workspace.describe("c").runs)) == (typed, 1)
 
 
 def test_the_slider_has_the_threshold_that_is_used(workspace):

@@ -63,16 +63,19 @@ def arguments(options):
 
 def run_by_page(workspace, options):
     """The form cannot take a file, and offers those of the last run."""
-    page = open_page(workspace, "running")
+    page = open_page(workspace, "corpus", section="New run")
     enter(page, "Method", options["method"])
     enter(page, "Parsers that vote", options["parsers"])
-    for name in ("solver", "seed", "threshold", "pivot", "repair"):
+    for name in ("solver", "pivot", "repair"):
         if name in options:
             enter(page, name.title(), options[name])
+    for name in ("seed", "threshold"):
+        if name in options:
+            enter(page, name.title(), str(options[name]))
     if "scores" in options:
         enter(page, "Use each parser's known Smatch", True)
         for name, score in options["scores"].items():
-            enter(page, f"` {name} `", score)
+            enter(page, f"` {name} `", str(score))
     enter(page, "Run the ensemble", True)
     return workspace.describe("c").latest_run
 
@@ -123,7 +126,11 @@ def test_every_route_and_every_harmless_edit_gives_the_same(seed, cli, workspace
 
     for old, new in names.items():
         workspace.rename("c", old, new)
-    assert workspace.export("c").text == written
+    renamed = workspace.export("c").text
+    assert list(map(one_line, workbench.read(renamed))) == list(map(one_line, graphs))
+    assert not any(
+        old in line for line in renamed.splitlines() if "::ensemble" in line for old in names
+    )
     table = open_page(workspace, "corpus", section="Compare").dataframe[0].value
     assert dict(zip(table["0"], table["1"], strict=True))[by_page.label] == points(run.score.f1)
     numbers = {each.text: each.position + 1 for each in workspace.sentences("c")[1]}

@@ -1,5 +1,7 @@
 """What a user does on the pages."""
 
+from urllib.parse import parse_qsl, urlsplit
+
 from playwright.sync_api import expect
 
 from tests.support.browser import settle
@@ -23,8 +25,17 @@ def press(page, key):
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).first.click()
+    box = page.get_by_role("combobox", name=label).first
+    # Scrolling closes an open list, and its event comes only with the next frame.
+    box.scroll_into_view_if_needed()
+    page.evaluate("new Promise(requestAnimationFrame)")
+    box.click()
     click(page, option, "option")
+
+
+def address_of(page):
+    """The query string, with one value for each name."""
+    return dict(parse_qsl(urlsplit(page.url).query))
 
 
 def rows(page, table=0):
@@ -47,14 +58,16 @@ def vote(page, name):
 
 def download(page, name):
     with page.expect_download() as started:
-        page.get_by_role("button", name=name, exact=True).click()
+        control = page.get_by_role("button", name=name, exact=True)
+        control.or_(page.get_by_role("link", name=name, exact=True)).click()
     return started.value.path().read_text(encoding="utf-8")
 
 
-def upload(page, files):
+def upload(page, files, systems=None):
+    """Drops files, given as bytes by name, and waits for a row for each of their systems."""
     payloads = [
         {"name": name, "mimeType": "text/plain", "buffer": data} for name, data in files.items()
     ]
     page.locator("input[type=file]").set_input_files(payloads)
-    expect(page.get_by_role("textbox", name="System name")).to_have_count(len(files))
+    expect(page.get_by_role("textbox", name="System name")).to_have_count(systems or len(files))
     settle(page)

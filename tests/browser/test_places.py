@@ -6,6 +6,7 @@ from urllib.parse import quote
 from playwright.sync_api import expect
 
 from tests.browser.steps import (
+    address_of,
     choose,
     click,
     download,
@@ -16,6 +17,7 @@ from tests.browser.steps import (
 )
 from tests.support.browser import settle
 from tests.support.data import (
+    entry,
     imitation_files,
 )
 
@@ -90,7 +92,7 @@ def test_runs_are_listed_compared_shown_and_removed(page, site):
     weak = site.workspace.run(site.name, method="pivot", parsers=["elm", "cedar"])
     visit(page, site.corpus("section=Runs"))
     expect(rows(page)).to_have_count(2)
-    choose(page, "Compare it with", site.run.label)
+    choose(page, "Compare it with", f"{site.run.label}: consensus")
     differing = site.workspace.compare_runs(site.name, weak.id, site.run.id).sentences
     expect(rows(page, 1)).to_have_count(len(differing))
     rows(page, 1).first.click()
@@ -98,7 +100,7 @@ def test_runs_are_listed_compared_shown_and_removed(page, site):
     press(page, "Escape")
     expect(page.locator(".facts")).to_contain_text(f"1 of {len(differing)} in the list")
     visit(page, site.corpus())
-    expect(page.get_by_text("points behind cedar")).to_be_visible()
+    expect(page.get_by_text("points behind cedar.")).to_be_visible()
     click(page, "Learn from the gold")
     expect(page.get_by_role("combobox", name="Run")).to_have_value(re.compile("training gold"))
     click(page, "Runs", "radio")
@@ -109,23 +111,6 @@ def test_runs_are_listed_compared_shown_and_removed(page, site):
     site.workspace.remove(site.name, "elm")
     visit(page, site.corpus(f"run={site.run.id}"))
     expect(page.get_by_text(f"{site.run.system} is out of date")).to_be_visible()
-
-
-def test_a_run_goes_on_across_pages_and_can_be_cancelled(page, server, files):
-    workspace, url = server
-    workspace.import_files("slow", files)
-    for cancels in (True, False):
-        visit(page, f"{url}/corpus?corpus=slow&section=New+run")
-        page.get_by_role("button", name="Run the ensemble").click()
-        expect(page.get_by_role("button", name="Cancel")).to_be_visible()
-        page.set_viewport_size({"width": 1500 + cancels, "height": 900})
-        if cancels:
-            page.get_by_role("button", name="Cancel").click()
-        else:
-            page.get_by_role("link", name="Upload").click()
-        told = page.get_by_text("was cancelled" if cancels else "Stored run-")
-        expect(told).to_be_visible(timeout=180_000)
-        assert len(workspace.describe("slow").runs) == (not cancels)
 
 
 def test_comparing_searching_and_statistics(page, site):
@@ -145,3 +130,83 @@ def test_comparing_searching_and_statistics(page, site):
     expect(page.get_by_role("combobox", name="Against")).to_have_value("gold")
     visit(page, site.corpus("section=Statistics"))
     expect(page.get_by_test_id("stPlotlyChart")).to_have_count(7)
+
+
+def test_back_restores_the_runs_the_system_and_the_error_of_compare(page, site):
+    unwanted = site.workspace.run(site.name, method="select")
+    shown = site.workspace.run(site.name, method="graphene")
+    visit(page, site.corpus("section=Compare"))
+    page.get_by_role("button", name=f"Remove {unwanted.system}").click()
+    page.get_by_text("Try every method too").click()
+    compared = page.locator(".legend")
+    expect(compared).to_contain_text("graphene-smatch")
+    settle(page)
+    choose(page, "System", "elm")
+    rows(page).nth(1).click()
+    expect(rows(page, 1).first).to_be_visible()
+    error, sentences = rows(page).nth(1).text_content(), rows(page, 1).all_text_contents()
+    rows(page, 1).first.click()
+    expect(page.get_by_role("combobox", name="Show")).to_have_value("elm")
+    settle(page)
+    page.go_back()
+    for _ in ("as Back left it", "after a reload"):
+        expect(page.get_by_role("combobox", name="System")).to_have_value("elm")
+        expect(page.locator(".picker .chosen")).to_have_text(error)
+        expect(rows(page, 1)).to_have_text(sentences)
+        expect(page.get_by_role("checkbox", name="Try every method too")).to_be_checked()
+        expect(compared.get_by_text(shown.system, exact=True)).to_be_visible()
+        expect(compared.get_by_text(unwanted.system, exact=True)).to_have_count(0)
+        page.reload()
+
+
+def test_long_lists_of_differences_and_errors_have_pages_and_survive_back(page, server):
+    workspace, url = server
+    # Enough graphs that the page asks before it computes.
+    numbers = range(1, 521)
+    ants, bees = (
+        "".join(entry(graph, id=number, snt=f"Sentence {number}") for number in numbers)
+        for graph in ("(a / ant)", "(b / bee)")
+    )
+    workspace.import_files("pests", {"ants": ants, "bees": bees}, ants)
+    one, other = (
+        workspace.run("pests", method="pivot", pivot=name, threshold=1) for name in ("ants", "bees")
+    )
+
+    def open_the_last_and_return():
+        page.get_by_label("Page 3", exact=True).click()
+        expect(rows(page, 1)).to_have_count(120)
+        rows(page, 1).last.click()
+        expect(page.locator(".sentence")).to_have_text("Sentence 520")
+        expect(page.locator(".facts")).to_contain_text("520 of 520 in the list")
+        settle(page)
+        page.go_back()
+        expect(rows(page, 1).last).to_contain_text("Sentence 520")
+
+    visit(page, f"{url}/corpus?corpus=pests&section=Runs&run={one.id}&against={other.id}")
+    click(page, "Compute for 1,560 graphs")
+    open_the_last_and_return()
+    click(page, "Compare", "radio")
+    click(page, "Compute for 1,560 graphs")
+    choose(page, "System", "bees")
+    rows(page).first.click()
+    open_the_last_and_return()
+
+
+def test_past_ten_runs_a_differing_sentence_opens_against_the_chosen_run(page, site):
+    for _ in range(11):
+        latest = site.workspace.run(site.name, method="select")
+    visit(page, site.corpus(f"section=Runs&run={latest.id}&against={site.run.id}"))
+    rows(page, 1).first.click()
+    for label, run in (("Show", latest), ("Against", site.run)):
+        expect(page.get_by_role("combobox", name=label)).to_have_value(
+            re.compile(rf"^{run.system}\b")
+        )
+
+
+def test_enter_starts_the_questions_straight_after_the_click_on_their_section(page, site):
+    visit(page, site.corpus())
+    click(page, "Questions", "radio")
+    expect(page.get_by_role("button", name="Answer questions")).to_be_visible()
+    press(page, "Enter")
+    expect(page.locator(".votes .chosen")).to_have_count(1)
+    assert address_of(page)["section"] == "Questions"

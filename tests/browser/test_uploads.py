@@ -1,6 +1,8 @@
 """From files to an export, and what can go wrong on the way."""
 
 import gzip
+import json
+import re
 import resource
 
 from playwright.sync_api import expect
@@ -20,6 +22,7 @@ from tests.support.browser import serving, settle
 from tests.support.data import (
     SAMPLE_GOLD,
     SAMPLE_PARSERS,
+    one_line,
 )
 from tests.support.saved_files import WAYS_TO_SAVE
 
@@ -135,11 +138,50 @@ def test_a_table_with_two_columns_of_graphs_and_json_lines(page, workspace):
     lines = '{"id": 2, "amr": "( <pointer:0> cat )"}\n{"id": 1, "amr": "( <pointer:0> ant )"}\n'
     with serving(workspace.path) as url:
         visit(page, f"{url}/upload")
-        upload(page, {"results.csv": table.encode(), "gold.jsonl": lines.encode()})
-        expect(page.locator(".notice.error")).to_contain_text("Name one with the box beside")
-        page.get_by_placeholder("Field with the graphs").first.fill("mine")
-        page.keyboard.press("Enter")
-        settle(page)
+        upload(page, {"results.csv": table.encode(), "gold.jsonl": lines.encode()}, systems=3)
+        page.get_by_role("button", name="Leave out").nth(1).click()
+        expect(page.get_by_role("textbox", name="System name")).to_have_count(2)
         click(page, "Import")
-        expect(page.get_by_text("Imported.")).to_be_visible()
+        expect(page.get_by_text("Imported mine, gold.")).to_be_visible()
     assert workspace.compare("corpus 1").best.scores["smatch"].f1 == 1
+
+
+def test_the_columns_of_a_table_import_in_one_go_and_one_is_the_gold(page, server):
+    workspace, url = server
+    table = (
+        "id,mine,truth,other\n1,(a / ant),(a / ant),(b / bee)\n2,(c / cat),(c / cat),(d / dog)\n"
+    )
+    visit(page, f"{url}/upload")
+    page.get_by_role("textbox", name="Name of the new corpus").fill("columns")
+    press(page, "Enter")
+    upload(page, {"results.csv": table.encode()}, systems=3)
+    page.get_by_text("Gold", exact=True).nth(1).click()
+    click(page, "Import")
+    expect(page.get_by_role("combobox", name="Corpus")).to_have_value("columns")
+    info = workspace.describe("columns")
+    assert (info.parsers, info.gold) == (["mine", "other"], "truth")
+    assert "(d / dog)" in workspace.export("columns", system="other").text
+
+
+def test_json_lines_cut_off_in_a_line_add_no_sentence(page, site):
+    records = [
+        json.dumps({"id": graph.metadata["id"], "amr": one_line(graph)})
+        for graph in workbench.read(SAMPLE_GOLD)
+    ]
+    visit(page, f"{site.url}/upload?corpus={site.name}")
+    upload(page, {"cut.jsonl": "\n".join(records)[:-20].encode()})
+    expect(page.get_by_text("the corpus would have 40 sentences")).to_be_visible()
+    problem = page.get_by_text("not JSON")
+    expect(problem).to_have_text(re.compile(r"^not JSON: .* at column \d+$"))
+    click(page, "Import")
+    expect(page.get_by_text(f"Imported cut. {site.name} has 40 sentences.")).to_be_visible()
+
+
+def test_bare_graphs_of_another_corpus_are_refused(page, site):
+    graphs = [f"(a / quasar-{n} :mod (b / nebula-{n}) :part (c / comet-{n}))" for n in range(40)]
+    visit(page, f"{site.url}/upload?corpus={site.name}")
+    upload(page, {"stranger.amr": "\n\n".join(graphs).encode()})
+    expect(page.locator(".notice.error")).to_contain_text("no better than by chance")
+    click(page, "Import")
+    expect(page.get_by_role("textbox", name="System name")).to_have_value("stranger")
+    assert "stranger" not in site.info().parsers

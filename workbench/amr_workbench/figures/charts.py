@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from html import escape
+from typing import NamedTuple
 
 from plotly.graph_objects import Bar, Figure, Heatmap, Scatter
 
 from amr_workbench.figures.marks import COLOURS, HIGHLIGHT
 
 _MARGIN = {"l": 8, "r": 8, "t": 8, "b": 8}
+_LEGEND_ABOVE = {"orientation": "h", "y": 1.02, "yanchor": "bottom"}
 
 
 def literal(text: str) -> str:
@@ -31,6 +33,7 @@ def _names_axis(names: Sequence[str]) -> dict[str, object]:
 
 
 def score_bars(parsers: Mapping[str, float], ensemble: tuple[str, float]) -> Figure:
+    """The Smatch of each parser by name, the best first, under the ensemble's name and Smatch."""
     names, scores = zip(*sorted(parsers.items(), key=lambda item: item[1]), ensemble, strict=True)
     bars = Bar(
         x=[100 * score for score in scores],
@@ -82,8 +85,16 @@ def agreement_map(names: Sequence[str], agreement: Sequence[Sequence[float | Non
     )
 
 
-def support_scatter(systems: Sequence[tuple[str, bool, float, float]]) -> Figure:
-    """Each system is a name, whether it is an ensemble, its mean support and its Smatch."""
+class SupportPoint(NamedTuple):
+    """A system, with its mean total support and its Smatch."""
+
+    name: str
+    is_ensemble: bool
+    support: float
+    smatch: float
+
+
+def support_scatter(systems: Sequence[SupportPoint]) -> Figure:
     points = [
         Scatter(
             x=[support],
@@ -98,10 +109,12 @@ def support_scatter(systems: Sequence[tuple[str, bool, float, float]]) -> Figure
     return Figure(
         points,
         {
-            "height": 380,
+            "height": 340 + 19 * len(systems),
             "margin": _MARGIN,
             "xaxis_title": "Mean total support",
             "yaxis_title": "Smatch",
+            # Beside the plot, a long name would be cut. Above, each may need a line.
+            "legend": _LEGEND_ABOVE,
         },
     )
 
@@ -115,4 +128,4 @@ def distribution_lines(measure: str, distributions: Mapping[str, Mapping[int, in
             Scatter(x=values, y=shares, name=literal(name), mode="lines", line_shape="hvh")
         )
     layout = {"height": 270, "margin": _MARGIN, "xaxis_title": measure, "yaxis_tickformat": ".0%"}
-    return Figure(lines, layout | {"legend": {"orientation": "h", "y": 1.02, "yanchor": "bottom"}})
+    return Figure(lines, layout | {"legend": _LEGEND_ABOVE})

@@ -70,9 +70,10 @@ class Listing:
     # Runs: the run whose differences from the one on show are listed.
     against: int | None = None
     # Compare: the runs in the table beside the one on show (None for the latest few), whether
-    # every method is tried, and the system and the error whose sentences are listed.
+    # every method is tried (None for only if there is no run), and the system and the error
+    # whose sentences are listed.
     other_runs: tuple[int, ...] | None = None
-    every_method: bool = False
+    every_method: bool | None = None
     system: str | None = None
     mistake: Mistake | None = None
 
@@ -139,8 +140,8 @@ class Address:
                 system=given.text("export"),
                 min_agreement=given.share("min_agreement") or 0.0,
                 min_confidence=given.share("min_confidence") or 0.0,
-                reviews=given.text("reviews") != "no",
-                original=given.text("original") == "yes",
+                reviews=given.flag("reviews") is not False,
+                original=given.flag("original") is True,
             ),
         )
 
@@ -203,6 +204,10 @@ class Address:
     def with_run(self, run: int | None) -> "Address":
         """The same place in another run, without what was chosen for this one."""
         listing = replace(self.listing, page=1)
+        if listing.other_runs is not None and run in listing.other_runs and self.run:
+            # The two runs change places, and the table of Compare keeps its rows.
+            others = [self.run if each == run else each for each in listing.other_runs]
+            listing = replace(listing, other_runs=tuple(sorted(others)))
         return replace(self, run=run, listing=listing, settings=Settings(), pivot=None, row=None)
 
     def with_listing(self, **changes: Any) -> "Address":
@@ -233,6 +238,9 @@ class _Parameters:
 
     def choice(self, name: str, options: Iterable[Choice]) -> Choice | None:
         return next((option for option in options if option == self.text(name)), None)
+
+    def flag(self, name: str) -> bool | None:
+        return {"yes": True, "no": False}.get(self.text(name) or "")
 
     def count(self, name: str) -> int | None:
         return _whole_number(self.text(name) or "")
@@ -265,7 +273,7 @@ def _parse_listing(given: _Parameters) -> Listing:
         match=given.count("match") or 0,
         against=given.id("against"),
         other_runs=other_runs,
-        every_method=given.text("every_method") == "yes",
+        every_method=given.flag("every_method"),
         system=given.text("system"),
         mistake=Mistake(kind, detail or "") if kind else None,
     )

@@ -1,124 +1,181 @@
-"""Runs and imports, which go on in the server whatever the page or the browser does."""
+"""Starts jobs from a page, and shows their progress and their outcomes above every page."""
 
-import logging
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from pathlib import Path
-from threading import Event, Lock, Thread
+import time
+from dataclasses import dataclass, field, replace
 
 import streamlit as st
 
 from amr_workbench.ensembles.recipe import Recipe
-from amr_workbench.errors import WorkbenchError
 from amr_workbench.runtime.parallel import Progress
-from amr_workbench.ui import links
+from amr_workbench.ui import navigation, session
+from amr_workbench.ui.address import Address, Page
+from amr_workbench.ui.job_queue import Job, JobQueue, Outcome, Status, queue_of
 from amr_workbench.ui.widgets import Tone, in_page_words, notice, paragraph
 from amr_workbench.workspace.workspace import Workspace
 
 # A job that is done by then needs no progress bar.
-_QUICK_SECONDS, _REFRESH_SECONDS = 1.0, 0.5
-# What to tell the user, and what to change in the address of the page that started the job.
-Outcome = tuple[str, dict[str, object]]
-
-_log = logging.getLogger("amr_workbench")
-
-
-class _Cancelled(Exception):
-    """Raised where the job reports its progress, so that it stores nothing."""
+_QUICK_SECONDS = 1.0
+_REFRESH_SECONDS = 0.5
+# News of a success that has stood for so long goes when the user moves on.
+_READING_SECONDS = 10.0
+_TONES: dict[Status, Tone] = {
+    Status.SUCCEEDED: "success",
+    Status.FAILED: "error",
+    Status.CANCELLED: "info",
+}
 
 
 @dataclass(eq=False)
-class Job:
-    title: str
-    corpus: str
-    done: int = 0
-    total: int = 0
-    tone: Tone = "success"
-    outcome: Outcome = ("", {})
-    cancelled: Event = field(default_factory=Event)
-    finished: Event = field(default_factory=Event)
+class _Watch:
+    """A job as one tab knows it. Only the tab that started it has a `request`."""
 
-    def work(self, task: Callable[[Progress], Outcome]) -> None:
-        try:
-            self.outcome = task(self._hear)
-        except _Cancelled:
-            self.tone, self.outcome = (
-                "info",
-                (f"{self.title} was cancelled. Nothing was stored.", {}),
-            )
-        except Exception as error:
-            if not isinstance(error, WorkbenchError | OSError):
-                _log.exception("%s failed", self.title)
-            self.tone, self.outcome = "error", (f"{self.title} failed: {in_page_words(error)}", {})
-        self.finished.set()
-
-    def _hear(self, done: int, total: int) -> None:
-        self.done, self.total = done, total
-        if self.cancelled.is_set():
-            raise _Cancelled
+    job: Job
+    request: object = None
+    # Where the user waits for a run, and is shown it when it ends.
+    awaited_at: Address | None = None
+    has_just_started: bool = False
+    # Whether the outcome has been drawn, and since when it has been on a finished page.
+    is_drawn: bool = False
+    shown_since: float | None = None
 
 
-_jobs: dict[Path, list[Job]] = {}
-_lock = Lock()
+@dataclass
+class _Watches:
+    """Each tab keeps its own, so that none can take an outcome from another."""
 
-
-def jobs_of(workspace: Workspace) -> list[Job]:
-    """Those that are at work, and those whose outcome nobody has seen."""
-    return _jobs.setdefault(workspace.path, [])
+    watches: list[_Watch] = field(default_factory=list)
+    last_address: Address | None = None
 
 
 def start(
-    workspace: Workspace, title: str, corpus: str, task: Callable[[Progress], Outcome]
-) -> Job:
-    """A second click finds the first one's job."""
-    with _lock:
-        jobs = jobs_of(workspace)
-        job = next((j for j in jobs if j.title == title and not j.finished.is_set()), None)
-        if job is None:
-            jobs.append(job := Job(title, corpus))
-            Thread(target=job.work, args=(task,), daemon=True).start()
-    st.session_state["job"] = job
-    job.finished.wait(_QUICK_SECONDS)
-    return job
+    workspace: Workspace, job: Job, request: object, awaited_at: Address | None = None
+) -> None:
+    """Queues a job, unless it comes from the second click of a double click.
+
+    Args:
+        workspace: Whose queue it joins.
+        job: What to do.
+        request: Equal for two jobs only if they would do the same.
+        awaited_at: If the tab is still there when a run ends, it then shows that run.
+    """
+    watches = session.state(_Watches).watches
+    for watch in watches:
+        is_open = watch.shown_since is None and not watch.job.is_cancelling
+        if is_open and watch.request == request:
+            return
+    has_started = queue_of(workspace.path).add(job)
+    watches.append(_Watch(job, request, awaited_at, has_just_started=has_started))
 
 
-def start_run(workspace: Workspace, corpus: str, recipe: Recipe | None) -> None:
+def start_run(
+    workspace: Workspace, corpus: str, recipe: Recipe | None, awaited_at: Address | None = None
+) -> None:
+    """Queues a run. It is awaited at the tab's address, unless another is given."""
+
     def task(progress: Progress) -> Outcome:
         run = workspace.run(corpus, recipe, workers=None, progress=progress)
         notes = [problem.message for problem in run.problems if not problem.file]
-        return ". ".join([f"Stored {run.system}", *notes]) + ".", {"run": run.id} | dict.fromkeys(
-            links.OVERRIDES
-        )
+        return Outcome(". ".join([f"Stored {run.system}: {run.description}", *notes]) + ".", run.id)
 
-    start(workspace, f"The run of {corpus}", corpus, task)
+    recipe = recipe or Recipe()
+    title = f"The run of {corpus} ({recipe.describe(['all parsers'])})"
+    start(workspace, Job(title, corpus, task), (corpus, recipe), awaited_at or navigation.current())
 
 
 def show(workspace: Workspace) -> None:
-    jobs = jobs_of(workspace)
-    own: Job | None = st.session_state.get("job")
-    with _lock:
-        finished = [job for job in dict.fromkeys([*jobs, own]) if job and job.finished.is_set()]
-        jobs[:] = [job for job in jobs if job not in finished]
-    for job in finished:
-        notice(job.outcome[0], job.tone)
-        if job is own:
-            del st.session_state["job"]
-            if st.query_params.get("corpus") in (job.corpus, None):
-                links.update(**job.outcome[1])
-    if jobs:
-        st.fragment(_watch, run_every=_REFRESH_SECONDS)(list(jobs))
+    """Call it before the page reads its address, which a run that has ended may change."""
+    tab, queue = session.state(_Watches), queue_of(workspace.path)
+    known = [watch.job for watch in tab.watches]
+    tab.watches += [_Watch(job) for job in queue.open_jobs() if job not in known]
+    address = navigation.current()
+    if address != tab.last_address:
+        tab.watches = [watch for watch in tab.watches if not _is_old_news(watch)]
+    tab.last_address = address
+    for watch in tab.watches:
+        if watch.has_just_started:
+            watch.has_just_started = False
+            watch.job.finished.wait(_QUICK_SECONDS)
+
+    finished = [watch for watch in tab.watches if watch.job.finished.is_set()]
+    for watch in finished:
+        _show_awaited_run(watch)
+    for watch in finished:
+        _report(watch)
+    if unfinished := [watch.job for watch in tab.watches if watch not in finished]:
+        st.fragment(_show_progress, run_every=_REFRESH_SECONDS)(queue, unfinished)
 
 
-def _watch(jobs: list[Job]) -> None:
+def mark_as_shown() -> None:
+    """Call it once the page is drawn. Until then, a rerun could keep `show` from the browser."""
+    for watch in session.state(_Watches).watches:
+        if watch.is_drawn and watch.shown_since is None:
+            watch.shown_since = time.monotonic()
+            watch.job.is_reported = True
+
+
+def _is_old_news(watch: _Watch) -> bool:
+    if watch.job.status is not Status.SUCCEEDED or watch.shown_since is None:
+        return False
+    return time.monotonic() - watch.shown_since > _READING_SECONDS
+
+
+def _show_awaited_run(watch: _Watch) -> None:
+    run, address = watch.job.outcome.run, navigation.current()
+    if run is None or watch.awaited_at is None or watch.shown_since is not None:
+        return
+    if _place(address) == _place(watch.awaited_at):
+        export = replace(address.export, system=None)
+        navigation.go(replace(address.with_run(run), export=export))
+
+
+def _place(address: Address) -> Address:
+    """Without what changes as the user reads on: the sentence, and the order of a list."""
+    return Address(
+        address.page, address.corpus, address.run, address.section, export=address.export
+    )
+
+
+def _report(watch: _Watch) -> None:
+    job, address = watch.job, navigation.current()
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        notice(in_page_words(job.outcome.message), _TONES[job.status])
+        run = job.outcome.run
+        if run is not None and run != address.run:
+            if address.corpus == job.corpus and address.page is not Page.UPLOAD:
+                navigation.link(f"Show run-{run}", address.with_run(run))
+            else:
+                navigation.link(f"Show run-{run}", Address(Page.CORPUS, job.corpus, run))
+        st.button(
+            "Dismiss", f"dismiss-{id(job)}", type="tertiary", on_click=_dismiss, args=(watch,)
+        )
+    watch.is_drawn = True
+
+
+def _dismiss(watch: _Watch) -> None:
+    tab = session.state(_Watches)
+    tab.watches = [other for other in tab.watches if other is not watch]
+    watch.job.is_reported = True
+
+
+def _show_progress(queue: JobQueue, jobs: list[Job]) -> None:
     if any(job.finished.is_set() for job in jobs):
         st.rerun()
     for job in jobs:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            paragraph(job.title + f": {job.done:,} of {job.total:,}" * bool(job.total))
-            st.progress(min(job.done / (job.total or 1), 1.0))
+        with st.container(horizontal=True, vertical_alignment="center", key=f"job-{id(job)}"):
+            paragraph(_progress_in_words(job))
+            st.progress(min(job.done / job.total, 1.0) if job.total else 0.0)
             st.button(
                 "Cancel",
                 f"cancel-{id(job)}",
-                on_click=job.cancelled.set,
-                disabled=job.cancelled.is_set(),
+                on_click=queue.cancel,
+                args=(job,),
+                disabled=job.is_cancelling,
             )
+
+
+def _progress_in_words(job: Job) -> str:
+    if job.status is Status.WAITING:
+        return f"{job.title} waits for its turn"
+    if job.total:
+        return f"{job.title}: {job.done:,} of {job.total:,}"
+    return job.title

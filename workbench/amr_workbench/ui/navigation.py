@@ -1,6 +1,6 @@
 """Ties the `Address` to the browser's address bar. Nothing else reads or writes that."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -19,26 +19,23 @@ class _Place:
     destination: Address | None = None
 
 
-def route(views: Mapping[Page, Callable[[], None]]) -> StreamlitPage:
-    """Registers the function that draws each page, and gives the page that the address names."""
+def route(draw: Callable[[], None]) -> StreamlitPage:
+    """Finds the page that the tab is on, or opens the one that `go` was given.
+
+    Returns Streamlit's page, whose `run` calls `draw`.
+    """
     place = session.state(_Place)
     place.pages = {
-        page: st.Page(view, title=page.title(), url_path=page.value, default=page is Page.SENTENCE)
-        for page, view in views.items()
+        page: st.Page(draw, title=page.title(), url_path=page.value, default=page is Page.SENTENCE)
+        for page in Page
     }
-    st.session_state["pages"] = place.pages
-    chosen = st.navigation(list(place.pages.values()), position="top")
+    # Streamlit's own links would drop the query string.
+    chosen = st.navigation(list(place.pages.values()), position="hidden")
     place.page = Page(chosen.url_path or Page.SENTENCE)
-    leave_if_asked()
-    return chosen
-
-
-def leave_if_asked() -> None:
-    """Opens the other page that `go` was given, if any. That ends this run of the script."""
-    place = session.state(_Place)
     destination, place.destination = place.destination, None
     if destination:
         st.switch_page(place.pages[destination.page], query_params=destination.query())
+    return chosen
 
 
 def current() -> Address:
@@ -51,7 +48,8 @@ def go(address: Address) -> None:
     """Makes `address` the tab's, as one step of the browser's history.
 
     Call it from a callback, and the page is then drawn from it. A page may also call it while
-    it is drawn, to fill in what its own address left open.
+    it is drawn, to fill in what its own address left open; to go anywhere else from there,
+    follow it with `st.rerun()`.
     """
     place = session.state(_Place)
     if address.page is not place.page:

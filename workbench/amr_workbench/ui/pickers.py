@@ -4,13 +4,13 @@ import streamlit as st
 
 from amr_workbench.ui import navigation
 from amr_workbench.ui.address import Address
-from amr_workbench.ui.widgets import paragraph
+from amr_workbench.ui.widgets import paragraph, text_width
 from amr_workbench.workspace.overview import CorpusInfo
 from amr_workbench.workspace.records import RunInfo
 from amr_workbench.workspace.workspace import Workspace
 
 # In pixels.
-_LETTER_WIDTH, _ARROW_WIDTH, _NARROWEST, _WIDEST = 7, 70, 200, 430
+_ARROW_WIDTH, _NARROWEST, _WIDEST = 60, 200, 430
 
 
 def corpus_picker(workspace: Workspace, name: str | None) -> None:
@@ -32,7 +32,7 @@ def run_picker(info: CorpusInfo, address: Address) -> RunInfo | None:
         paragraph("No run yet")
         return None
     labels = {each.id: run_label(info, each) for each in reversed(info.runs)}
-    width = _LETTER_WIDTH * len(labels[run.id]) + _ARROW_WIDTH
+    width = text_width(labels[run.id]) + _ARROW_WIDTH
     st.selectbox(
         "Run",
         labels,
@@ -45,12 +45,26 @@ def run_picker(info: CorpusInfo, address: Address) -> RunInfo | None:
 
 
 def run_label(info: CorpusInfo, run: RunInfo) -> str:
-    """Names all that sets a run apart, as in "run-2: graphene of elm, cedar; threshold 0.4"."""
-    description = run.description
-    if run.parsers == info.parsers:
-        description = description.replace(f" of {', '.join(run.parsers)}", "", 1)
-    label = f"{run.label}: {description}"
+    """A run's name, with its `short_recipe`."""
+    label = f"{run.label}: {short_recipe(info, run)}"
     return label if run.is_current else f"{label} (out of date)"
+
+
+def short_recipe(info: CorpusInfo, run: RunInfo) -> str:
+    """All that sets a run apart, in few words, as in "graphene without elm; threshold 0.4"."""
+    voters = f" of {', '.join(run.parsers)}"
+    absent = [name for name in info.parsers if name not in run.parsers]
+    is_in_order = run.parsers == [name for name in info.parsers if name in run.parsers]
+    if is_in_order and not absent:
+        return run.description.replace(voters, "", 1)
+    if is_in_order and len(absent) < len(run.parsers):
+        return run.description.replace(voters, f" without {', '.join(absent)}", 1)
+    return run.description
+
+
+def system_label(info: CorpusInfo, name: str) -> str:
+    """A system's name, or the `run_label` if it is the output of a run."""
+    return next((run_label(info, run) for run in info.runs if run.system == name), name)
 
 
 def lost_run(info: CorpusInfo, address: Address) -> str | None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from amr_workbench.errors import counted
-from amr_workbench.ui import listings, navigation, session
+from amr_workbench.ui import listings, session
 from amr_workbench.ui.address import Address, Page, Section
 from amr_workbench.workspace.overview import CorpusInfo
 from amr_workbench.workspace.workspace import Workspace
@@ -150,16 +150,3 @@ def trail_of(
         kept.numbers = listings.sentence_numbers(workspace, info, address)
         kept.identity = identity
     return Trail(workspace, info, address, number, kept.numbers, keeps_pivot)
-
-
-# For the lists that still name their address with `links`.
-QUESTIONS, REVIEWS = Section.QUESTIONS.value, Section.REVIEW_QUEUE.value
-
-
-def list_address() -> dict[str, object]:
-    address = navigation.current()
-    return dict(Address(section=address.section, listing=address.listing).query())
-
-
-def order_in_address() -> str:
-    return listings.order_of(navigation.current())

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
 from typing import Any, Literal, NamedTuple
+from unicodedata import east_asian_width
 
 import streamlit as st
 
@@ -14,7 +15,9 @@ from amr_workbench.ui.components import Event, mount
 Tone = Literal["info", "success", "warning", "error"]
 
 # Pinned columns keep their width, and leave the rest to the long ones.
-_NARROW_COLUMNS = ("#", "System", "File", "Line")
+_NARROW_COLUMNS = ("#", "File", "Line")
+# In pixels.
+_LETTER, _WIDE_LETTER, _CELL_PADDING = 7, 13, 20
 # Messages are written for the command line.
 _CONTROLS = {
     "--extend": '"Extend the corpus"',
@@ -74,17 +77,39 @@ def progress_bar(text: str) -> Iterator[Progress]:
         bar.empty()
 
 
-def table(header: Sequence[str], rows: Sequence[Sequence[object]], **options: Any) -> Any:
-    """Columns are numbered inside, since users' names may clash with ours."""
+def text_width(*texts: str) -> int:
+    """About how many pixels the longest of these texts takes."""
+
+    def letter_width(letter: str) -> int:
+        is_wide = letter.isupper() or letter in "mw" or east_asian_width(letter) in "WF"
+        return _WIDE_LETTER if is_wide else _LETTER
+
+    return max(sum(map(letter_width, text)) for text in texts)
+
+
+def table(
+    header: Sequence[str],
+    rows: Sequence[Sequence[object]],
+    *,
+    has_figures: bool = False,
+    **options: Any,
+) -> Any:
+    """A table to read. `has_figures` aligns all but the names to the right."""
     import pandas
 
+    # Columns are numbered inside, since users' names may clash with ours.
     frame = pandas.DataFrame(rows, columns=[str(number) for number in range(len(header))])
-    styles = options.pop("columns", {})
-    config = {
-        str(number): styles.get(number)
-        or st.column_config.Column(name, pinned=name in _NARROW_COLUMNS)
-        for number, name in enumerate(header)
-    }
+    config = {}
+    for number, name in enumerate(header):
+        if name == "System":
+            # Left to itself, a crowded table cuts names, and what they say about gold.
+            width = text_width(name, *(str(row[number]) for row in rows)) + _CELL_PADDING
+            column = st.column_config.Column(name, pinned=True, width=width)
+        elif has_figures:
+            column = st.column_config.Column(name, alignment="right")
+        else:
+            column = st.column_config.Column(name, pinned=name in _NARROW_COLUMNS)
+        config[str(number)] = column
     return st.dataframe(frame, hide_index=True, column_config=config, placeholder="", **options)
 
 

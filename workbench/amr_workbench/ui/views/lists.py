@@ -1,68 +1,76 @@
 """The lists from which sentences are opened. Their order, filter and page are in the address."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
+from math import ceil
 
 import streamlit as st
 
 from amr_workbench.errors import counted
 from amr_workbench.tables import points
-from amr_workbench.ui import links, trails
+from amr_workbench.ui import listings, navigation
+from amr_workbench.ui.address import Address, Page, Section
 from amr_workbench.ui.components import Event
 from amr_workbench.ui.views import learning
 from amr_workbench.ui.widgets import Column, notice, paragraph, picker, title
 from amr_workbench.workspace.overview import CorpusInfo
 from amr_workbench.workspace.workspace import Workspace
+from amr_workbench_store.runs import Listed
 
 _PAGE_SIZE = 200
 _FIGURES = {"agreement": "Agreement", "confidence": "Confidence", "f1": "Smatch", "gain": "Gain"}
 _TALL = "max(320px, calc(100vh - 290px))"
 
 
-def open_sentence(workspace: Workspace, info: CorpusInfo, number: int, **more: object) -> None:
-    """From a callback. The sentence page then follows the list that is on show."""
-    run = links.shown_run(info)
-    address = (
-        {"section": "Overview"} | trails.list_address() | {"run": run.id if run else None} | more
-    )
-    st.session_state["leaves for"] = (
-        "sentence",
-        links.sentence_address(workspace, info.name, number, **address),
-    )
+def sentence_page(address: Address) -> Address:
+    """The sentence page, following the list at this address, for `open_sentence`."""
+    return replace(address.on_page(Page.SENTENCE), section=address.section or Section.OVERVIEW)
+
+
+def open_sentence(workspace: Workspace, info: CorpusInfo, view: Address, number: int) -> None:
+    """From a callback, opens the sentence with this number in a `view` of the sentence page."""
+    navigation.go(replace(view, sentence=workspace.sentence(info.name, number).id))
 
 
 def show_numbers(
-    workspace: Workspace, info: CorpusInfo, key: str, numbers: Sequence[int], **more: object
+    workspace: Workspace, info: CorpusInfo, key: str, numbers: Sequence[int], view: Address
 ) -> None:
-    rows = [[n, f"{n}", workspace.sentence(info.name, n).text] for n in numbers[:_PAGE_SIZE]]
+    """Lists the sentences with these numbers, a page at a time. A click opens one in `view`."""
+    page = _page_on_show(view, len(numbers))
+    on_page = numbers[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]
+    rows = [[number, f"{number}", workspace.sentence(info.name, number).text] for number in on_page]
     columns = [Column("#", "figure"), Column("Sentence", "text")]
-    picker(key, columns, rows, lambda event: open_sentence(workspace, info, event["open"], **more))
+    picker(key, columns, rows, lambda event: open_sentence(workspace, info, view, event["open"]))
+    _pages(page, len(numbers))
 
 
-def show_sentences(workspace: Workspace, info: CorpusInfo) -> None:
+def show_sentences(workspace: Workspace, info: CorpusInfo, address: Address) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         title("Sentences", "click one to open it, or a heading to sort them all")
         st.text_input(
             "Search the text",
             placeholder="Search the text or id",
             label_visibility="collapsed",
-            **links.linked("text", st.query_params.get("text", ""), ("page",)),
+            **navigation.bound(
+                "text", address.listing.text, lambda at, text: at.with_listing(text=text, page=1)
+            ),
         )
-    _sentence_list(workspace, info, is_sortable=True)
+    _sentence_list(workspace, info, address, is_sortable=True)
 
 
-def show_queue(workspace: Workspace, info: CorpusInfo) -> None:
+def show_queue(workspace: Workspace, info: CorpusInfo, address: Address) -> None:
     if not info.runs:
         notice("Run the ensemble first: the queue follows from its doubts.")
         return
     paragraph(
         "The unreviewed sentences where the ensemble is most in doubt, weighed by their size."
     )
-    _sentence_list(workspace, info, is_sortable=False)
+    _sentence_list(workspace, info, address, is_sortable=False)
 
 
-def show_questions(workspace: Workspace, info: CorpusInfo) -> None:
-    if (run := links.shown_run(info)) is None:
+def show_questions(workspace: Workspace, info: CorpusInfo, address: Address) -> None:
+    if (run := address.run_in(info)) is None:
         notice("Run the ensemble first: the questions follow from its doubts.")
         return
     paragraph(
@@ -73,7 +81,7 @@ def show_questions(workspace: Workspace, info: CorpusInfo) -> None:
     first = workspace.questions(info.name, run.id, 1)
     with st.container(horizontal=True, vertical_alignment="center"):
         if first:
-            start = partial(open_sentence, workspace, info, first[0])
+            start = partial(open_sentence, workspace, info, sentence_page(address), first[0])
             st.button("Answer questions", type="primary", shortcut="Enter", on_click=start)
         learning.offer_rulings(workspace, info, run)
         paragraph(f"{counted(info.rulings, 'ruling')} so far.")
@@ -84,57 +92,75 @@ def show_questions(workspace: Workspace, info: CorpusInfo) -> None:
         paragraph("\n".join(f"{name} {share}: {why}" for name, share, why in run.weights), "lines")
 
 
-def _sentence_list(workspace: Workspace, info: CorpusInfo, *, is_sortable: bool) -> None:
-    run, order = links.shown_run(info), trails.order_in_address()
+def _sentence_list(
+    workspace: Workspace, info: CorpusInfo, address: Address, *, is_sortable: bool
+) -> None:
+    run, order = address.run_in(info), listings.order_of(address)
     fetch = partial(
         workspace.sentences,
         info.name,
         run.id if run else None,
-        containing=st.query_params.get("text", ""),
+        containing=address.listing.text,
         order=order,
         limit=_PAGE_SIZE,
     )
-    page = min(max(links.parsed("page", int, 1), 1), 1 + info.sentences // _PAGE_SIZE)
+    page = _page_on_show(address, info.sentences)
     total, listed = fetch(offset=(page - 1) * _PAGE_SIZE)
     if total and not listed:
-        page, (_, listed) = 1, fetch()
+        page = 1
+        total, listed = fetch()
     figures = [
-        name for name in _FIGURES if any(getattr(e.result, name) is not None for e in listed)
+        name for name in _FIGURES if any(getattr(each.result, name) is not None for each in listed)
     ]
-
-    def column(sort: str, name: str) -> Column:
-        kind = "text" if sort == "text" else "figure" if sort in ("number", *_FIGURES) else ""
-        arrow = {sort: "\u25b2", f"-{sort}": "\u25bc"}.get(order, "")
-        return Column(name, kind, ("-" * (order == sort) + sort) * is_sortable, arrow)  # type: ignore[arg-type]
+    columns = {
+        "number": Column("#", "figure"),
+        "id": Column("Id"),
+        **{name: Column(_FIGURES[name], "figure") for name in figures},
+        "reviewed": Column("Reviewed"),
+        "text": Column("Sentence", "text"),
+    }
+    if is_sortable:
+        columns = {name: _sortable(column, name, order) for name, column in columns.items()}
 
     def handle(event: Event) -> None:
         if "sort" in event:
-            links.update(order=event["sort"], page=None)
+            navigation.go(navigation.current().with_listing(order=event["sort"], page=1))
         else:
-            open_sentence(workspace, info, event["open"])
+            open_sentence(workspace, info, sentence_page(address), event["open"])
 
-    names = {"number": "#", "id": "Id"} | {name: _FIGURES[name] for name in figures}
-    names |= {"reviewed": "Reviewed", "text": "Sentence"}
-    rows = [
-        [
-            each.position + 1,
-            f"{each.position + 1}",
-            each.identifier,
-            *(points(getattr(each.result, name), "+" * (name == "gain")) for name in figures),
-            "\u2713" * each.is_reviewed,
-            each.text,
-        ]
-        for each in listed
+    rows = [_row(each, figures) for each in listed]
+    picker("sentences", list(columns.values()), rows, handle, height=_TALL)
+    _pages(page, total)
+
+
+def _sortable(column: Column, name: str, order: str) -> Column:
+    """A click sorts upward by the column, or downward if the list is sorted upward by it."""
+    if order == name:
+        return column._replace(sort=f"-{name}", arrow="\u25b2")
+    if order == f"-{name}":
+        return column._replace(sort=name, arrow="\u25bc")
+    return column._replace(sort=name)
+
+
+def _row(sentence: Listed, figures: list[str]) -> list[object]:
+    number = sentence.position + 1
+    scores = [
+        points(getattr(sentence.result, name), "+" if name == "gain" else "") for name in figures
     ]
-    picker("sentences", [column(*each) for each in names.items()], rows, handle, height=_TALL)
+    tick = "\u2713" if sentence.is_reviewed else ""
+    return [number, f"{number}", sentence.identifier, *scores, tick, sentence.text]
+
+
+def _page_on_show(address: Address, total: int) -> int:
+    return min(address.listing.page, max(ceil(total / _PAGE_SIZE), 1))
+
+
+def _pages(page: int, total: int) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if total > _PAGE_SIZE:
-            key = f"page {page} of {total}"
             st.pagination(
-                -(-total // _PAGE_SIZE),
-                default=page,
+                ceil(total / _PAGE_SIZE),
                 width=420,
-                key=key,
-                on_change=lambda: links.update(page=st.session_state[key]),
+                **navigation.bound("page", page, lambda at, new: at.with_listing(page=new)),
             )
         paragraph(counted(total, "sentence"))

@@ -1,96 +1,172 @@
 """The form that starts a run. It shows every setting of the recipe that it builds."""
 
-from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import streamlit as st
 
 from amr_workbench.ensembles.graphene import DEFAULT_THRESHOLD
 from amr_workbench.ensembles.methods import PROCEDURES
-from amr_workbench.ensembles.recipe import Recipe, RecipeOptions
+from amr_workbench.ensembles.recipe import Recipe
+from amr_workbench.errors import WorkbenchError
 from amr_workbench.options import FAST_SOLVERS, METHODS, TRAINING_SOURCES
-from amr_workbench.ui import background, links
-from amr_workbench.ui.widgets import notice, title, verbatim
+from amr_workbench.ui import background, navigation, session
+from amr_workbench.ui.address import Address, Section
+from amr_workbench.ui.run_form import RunForm
+from amr_workbench.ui.widgets import in_page_words, notice, text_width, title, verbatim
 from amr_workbench.workspace.overview import CorpusInfo
+from amr_workbench.workspace.records import RunInfo
 from amr_workbench.workspace.workspace import Workspace
 
 
-def show(workspace: Workspace, info: CorpusInfo) -> None:
-    title("Run the ensemble")
+@dataclass
+class _Draft:
+    """A form, the run that was on show when it was begun, and whether Run has refused it."""
+
+    form: RunForm
+    run: int | None
+    was_refused: bool = False
+
+
+@dataclass
+class _Drafts:
+    by_corpus: dict[str, _Draft] = field(default_factory=dict)
+
+
+def keep_form_only_for(info: CorpusInfo, run: RunInfo | None) -> None:
+    """What was typed stays, on whichever page, until the tab shows another run."""
+    drafts = session.state(_Drafts).by_corpus
+    if info.name not in drafts or run is None:
+        return
+    if drafts[info.name].run is None:
+        # The first run comes on show by itself, which is no reason to lose what was typed.
+        drafts[info.name].run = run.id
+    elif drafts[info.name].run != run.id:
+        del drafts[info.name]
+
+
+def show(workspace: Workspace, info: CorpusInfo, address: Address) -> None:
+    run = address.run_in(info)
+    title("Run the ensemble", f"starting from the recipe of {run.system}" if run else "")
     if len(info.parsers) < 2:
         notice("An ensemble needs at least two parsers. Add another on the Upload page.")
         return
-    last = info.latest_run.recipe if info.latest_run else Recipe()
-    for fault in last.applicable(info.parsers, info.training)[1].values():
-        notice(f"The last run's recipe no longer fits: {fault}.", "warning")
-    recipe = _form(info, last)
-    if st.button("Run the ensemble", type="primary", disabled=recipe is None):
-        background.start_run(workspace, info.name, recipe)
-        links.open_page("corpus", corpus=info.name)
+    draft = _draft(info, run)
+    form = draft.form
+    with st.container(key="warnings-of-recipe"):
+        for fault in form.basis.applicable(info.parsers, info.training)[1].values():
+            notice(f"That recipe no longer fits: {fault}.", "warning")
+    with st.container(horizontal=True):
+        _method_and_voters(info, form)
+    with st.container(horizontal=True):
+        _sources(info, form)
+    with st.container(horizontal=True, vertical_alignment="bottom", key="known-scores"):
+        if form.takes("scores"):
+            _known_scores(info, form)
+
+    # The reason stands below the button, which so stays put while a click commits a text box.
+    is_clicked = st.button("Run the ensemble", f"run-{form.key}", type="primary")
+    if not (is_clicked or draft.was_refused):
+        return
+    try:
+        recipe = form.recipe(info)
+    except WorkbenchError as error:
+        draft.was_refused = True
+        notice(f"Nothing was started: {in_page_words(error)}.", "error")
+        return
+    draft.was_refused = False
+    if is_clicked:
+        overview = address.in_section(Section.OVERVIEW)
+        background.start_run(workspace, info.name, recipe, overview)
+        navigation.go(overview)
+        st.rerun()
 
 
-def _form(info: CorpusInfo, last: Recipe) -> Recipe | None:
-    row = st.container(horizontal=True)
-    method = row.selectbox("Method", METHODS, METHODS.index(last.method), width=220)
-    takes, chosen = PROCEDURES[method].settings, RecipeOptions(method=method)
-    if "solver" in takes:
-        chosen["solver"] = row.selectbox(
-            "Solver", FAST_SOLVERS, FAST_SOLVERS.index(last.solver), width=160
+def _draft(info: CorpusInfo, run: RunInfo | None) -> _Draft:
+    drafts = session.state(_Drafts).by_corpus
+    if info.name not in drafts:
+        form = RunForm.of(run.recipe if run else Recipe())
+        drafts[info.name] = _Draft(form, run.id if run else None)
+    return drafts[info.name]
+
+
+def _method_and_voters(info: CorpusInfo, form: RunForm) -> None:
+    form.method = st.selectbox(
+        "Method", METHODS, METHODS.index(form.method), key=f"method-{form.key}", width=220
+    )
+    if form.takes("solver"):
+        place = FAST_SOLVERS.index(form.solver)
+        form.solver = st.selectbox(
+            "Solver", FAST_SOLVERS, place, key=f"solver-{form.key}", width=160
         )
-    if Recipe(**chosen).aligner == "hill-climbing":
-        chosen["seed"] = row.number_input("Seed", value=last.seed % 2**32, width=140)
-    if "threshold" in takes:
-        usual = "learned" if PROCEDURES[method].learn else str(DEFAULT_THRESHOLD)
-        known = last.threshold if method == last.method else None
-        with row:
-            chosen["threshold"] = _optional_number(
-                "Threshold", f"{info.name} {method}", known, 1.0, usual
-            )
-    present = [name for name in last.parsers if name in info.parsers]
-    parsers = row.multiselect("Parsers that vote, in order", info.parsers, present or info.parsers)
-    chosen["parsers"] = () if parsers == info.parsers else parsers
-    if "pivot" in takes:
-        first = parsers.index(last.pivot) if last.pivot in parsers else 0
-        chosen["pivot"] = row.selectbox("Pivot", parsers, first, width=160)
-    row = st.container(horizontal=True)
-    chosen["repair"] = row.checkbox("Repair graphs with a slip", last.repair)
-    if "model" in takes and last.model and row.checkbox("Apply the last run's saved model", True):
-        chosen["model"] = last.model
-    elif "scores" in takes:
+    if form.takes("seed"):
+        form.seed = st.text_input("Seed", form.seed, key=f"seed-{form.key}", live=True, width=140)
+    if form.takes("threshold"):
+        form.thresholds[form.method] = st.text_input(
+            "Threshold, from 0 to 1",
+            form.thresholds.get(form.method, ""),
+            key=f"threshold-{form.method}-{form.key}",
+            placeholder="learned" if PROCEDURES[form.method].learn else str(DEFAULT_THRESHOLD),
+            live=True,
+            width=160,
+        )
+    voters = st.multiselect(
+        "Parsers that vote, in order",
+        info.parsers,
+        form.voters(info),
+        # When the corpus gains or loses a parser, the box starts again from the form.
+        key=f"voters-{info.parsers}-{form.key}",
+    )
+    form.parsers = None if voters == info.parsers else voters
+    if form.takes("pivot"):
+        place = voters.index(form.pivot) if form.pivot in voters else 0
+        form.pivot = st.selectbox(
+            "Pivot", voters, place, key=f"pivot-{voters}-{form.key}", width=160
+        )
+
+
+def _sources(info: CorpusInfo, form: RunForm) -> None:
+    form.repair = st.checkbox("Repair graphs with a slip", form.repair, f"repair-{form.key}")
+    if form.takes("model") and form.basis.model:
+        form.uses_model = st.checkbox(
+            "Apply that run's saved model", form.uses_model, f"model-{form.key}"
+        )
+    if form.takes("train_on"):
         labels = {
             "gold": "Learn from the gold",
             "reviews": f"Learn from the reviewed sentences ({info.reviews:,})",
             "rulings": f"Learn from the rulings ({info.rulings:,})",
         }
-        chosen["train_on"] = [
+        form.train_on = {
             source
             for source in TRAINING_SOURCES
-            if row.checkbox(
+            if st.checkbox(
                 labels[source],
-                source in last.train_on and source in info.training,
+                source in form.train_on and source in info.training,
+                f"{source}-{info.training}-{form.key}",
                 disabled=source not in info.training,
             )
-        ]
-        if last.train_gold and row.checkbox("Learn from the last run's file of gold", True):
-            chosen["train_gold"], chosen["pair_by"] = last.train_gold, last.pair_by
-        chosen["scores"] = _known_scores(info.name, parsers, last.scores or {})
-    return Recipe(**chosen) if len(parsers) > 1 else None
+        }
+    if form.takes("train_gold") and form.basis.train_gold:
+        form.uses_gold_file = st.checkbox(
+            "Learn from that run's file of gold", form.uses_gold_file, f"gold-file-{form.key}"
+        )
+    if form.takes("scores"):
+        form.uses_scores = st.checkbox(
+            "Use each parser's known Smatch, as papers give it",
+            form.uses_scores,
+            f"scores-{form.key}",
+        )
 
 
-def _known_scores(corpus: str, parsers: list[str], known: Mapping[str, float]) -> dict[str, float]:
-    if not st.checkbox("Use each parser's known Smatch, as papers give it", bool(known)):
-        return {}
-    with st.container(horizontal=True):
-        entered = {n: _optional_number(verbatim(n), corpus, known.get(n), 100.0) for n in parsers}
-    return {name: score for name, score in entered.items() if score is not None}
-
-
-def _optional_number(
-    label: str, scope: str, start: float | None, most: float, hint: str = ""
-) -> float | None:
-    """A box can be emptied only if its own default is None, so it starts from the session."""
-    key = f"{label} {scope} {start}"
-    st.session_state.setdefault(key, None if start is None else float(start))
-    width = max(160, 8 * len(label))
-    return st.number_input(
-        label, 0.0, most, None, most / 100, "%g", key, placeholder=hint, width=width
-    )
+def _known_scores(info: CorpusInfo, form: RunForm) -> None:
+    if not form.uses_scores:
+        return
+    for name in form.voters(info):
+        form.scores[name] = st.text_input(
+            verbatim(name),
+            form.scores.get(name, ""),
+            key=f"score-{name}-{form.key}",
+            placeholder="0 to 100",
+            live=True,
+            width=max(160, text_width(name)),
+        )

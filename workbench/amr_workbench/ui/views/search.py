@@ -1,7 +1,7 @@
 """Pattern search on the corpus page."""
 
+from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
@@ -9,7 +9,8 @@ from amr_workbench.errors import counted
 from amr_workbench.figures.overlay import BEFORE, Edge, Face, Overlay, Part
 from amr_workbench.graph.labels import normalise
 from amr_workbench.graph.multidigraph import from_networkx
-from amr_workbench.ui import links
+from amr_workbench.ui import listings, navigation, pickers
+from amr_workbench.ui.address import Address
 from amr_workbench.ui.drawings import show_graphs
 from amr_workbench.ui.views import lists
 from amr_workbench.ui.widgets import Column, explaining_errors, paragraph, picker, title
@@ -21,53 +22,76 @@ _LISTED = 500
 _COLUMNS = [Column("#", "figure"), Column("System"), Column("Sentence", "text")]
 
 
-def show(workspace: Workspace, info: CorpusInfo) -> None:
-    systems = [each.name for each in info.systems] + [run.system for run in info.runs]
-    text, within, without = st.columns([3, 1.3, 1.3])
-    pattern = text.text_input(
-        "Penman pattern",
-        placeholder="(w / want-01 :ARG1 (x / * :polarity -))",
-        **links.linked("pattern", st.query_params.get("pattern", ""), ("match",)),
-    )
-
-    def scope(name: str) -> dict[str, Any]:
-        named = [each for each in st.query_params.get_all(name) if each in systems]
-        return links.linked(name, named, ("match",))
-
-    searched = within.multiselect("In", systems, placeholder="Parsers and gold", **scope("in"))
-    not_in = without.multiselect(
-        "But not in", systems, placeholder="No condition", **scope("not_in")
-    )
+def show(workspace: Workspace, info: CorpusInfo, address: Address) -> None:
+    pattern = address.listing.pattern
+    within, not_in = listings.search_scope(info, address.listing)
+    _form(info, pattern, within, not_in)
     if not pattern.strip():
         paragraph("* stands for any text in a concept, role or constant: want-*, :ARG*, :quant *.")
         return
     with explaining_errors():
         total, matches = workspace.search(
-            info.name, pattern, system=searched, not_in=not_in, limit=_LISTED
+            info.name, pattern, system=within, not_in=not_in, limit=_LISTED
         )
         cut = f"the first {_LISTED} are listed" if total > _LISTED else ""
         title(counted(total, "graph matches", "graphs match"), cut)
         if matches:
-            chosen = min(max(links.parsed("match", int, 0), 0), len(matches) - 1)
-            lacks = [Column("No readable graph")] * any(match.unreadable for match in matches)
-            rows = [
-                [at, f"{m.number}", m.system, m.sentence, *[", ".join(m.unreadable)] * len(lacks)]
-                for at, m in enumerate(matches)
-            ]
-            picker(
-                "matches",
-                _COLUMNS + lacks,
-                rows,
-                lambda e: links.update(match=e["open"]),
-                chosen=chosen,
-                height="190px",
-            )
-            _draw(workspace, info, pattern, matches[chosen], not_in)
+            chosen = min(address.listing.match, len(matches) - 1)
+            _list(address, matches, chosen)
+            _draw(workspace, info, address, matches[chosen], not_in)
+
+
+def _form(info: CorpusInfo, pattern: str, within: list[str], not_in: list[str]) -> None:
+    pattern_column, within_column, not_in_column = st.columns([3, 1.3, 1.3])
+    pattern_column.text_input(
+        "Penman pattern",
+        placeholder="(w / want-01 :ARG1 (x / * :polarity -))",
+        **navigation.bound(
+            "pattern", pattern, lambda at, new: at.with_listing(pattern=new, match=0)
+        ),
+    )
+    systems, label = listings.system_names(info), partial(pickers.system_label, info)
+    within_column.multiselect(
+        "In",
+        systems,
+        format_func=label,
+        placeholder="Parsers and gold",
+        **navigation.bound(
+            "in", within, lambda at, new: at.with_listing(within=tuple(new), match=0)
+        ),
+    )
+    not_in_column.multiselect(
+        "But not in",
+        systems,
+        format_func=label,
+        placeholder="No condition",
+        **navigation.bound(
+            "not-in", not_in, lambda at, new: at.with_listing(not_in=tuple(new), match=0)
+        ),
+    )
+
+
+def _list(address: Address, matches: list[Match], chosen: int) -> None:
+    columns = list(_COLUMNS)
+    rows = [[at, f"{each.number}", each.system, each.sentence] for at, each in enumerate(matches)]
+    if any(match.unreadable for match in matches):
+        columns.append(Column("No readable graph"))
+        for row, match in zip(rows, matches, strict=True):
+            row.append(", ".join(match.unreadable))
+    picker(
+        "matches",
+        columns,
+        rows,
+        lambda event: navigation.go(address.with_listing(match=event["open"])),
+        chosen=chosen,
+        height="190px",
+    )
 
 
 def _draw(
-    workspace: Workspace, info: CorpusInfo, pattern: str, match: Match, not_in: list[str]
+    workspace: Workspace, info: CorpusInfo, address: Address, match: Match, not_in: list[str]
 ) -> None:
+    pattern = address.listing.pattern
     graph = workspace.graph(info.name, match.system, match.number)
     if graph is None:
         return
@@ -84,13 +108,15 @@ def _draw(
     others = [name for name in (*not_in, *info.parsers) if name != match.system]
     # A match is of interest beside a system that lacks it.
     rival = next((name for name in others if not parts_in(name)), None)
-    sides: dict[str, str | None]
+    view = lists.sentence_page(address)
     if match.system == info.gold:
-        sides = {"left": rival or next(iter(others), info.gold), "right": info.gold}
+        view = replace(view, left=rival or next(iter(others), info.gold), right=info.gold)
+    elif not_in or not info.gold:
+        view = replace(view, left=match.system, right=rival)
     else:
-        sides = {"left": match.system, "right": rival if not_in or not info.gold else info.gold}
+        view = replace(view, left=match.system, right=info.gold)
     with st.container(horizontal=True, vertical_alignment="center"):
-        opens = partial(lists.open_sentence, workspace, info, match.number, **sides)
+        opens = partial(lists.open_sentence, workspace, info, view, match.number)
         st.button("Open the sentence", on_click=opens)
         paragraph(match.sentence or "")
     show_graphs("match", overlay, [f"{match.system}, sentence {match.number}"], is_marked)

@@ -18,11 +18,13 @@ open_local = build_opener(ProxyHandler({})).open
 
 
 @contextmanager
-def serving(database, command="ui", port=0, started=None, **process_options):
+def serving(
+    database, command="ui", port=0, started=None, module="amr_workbench", **process_options
+):
     """Yields the address of a server, by default on a free port. `started` gets its process."""
     arguments = [command, "--db", database, "--port", port, "--no-browser"]
     with subprocess.Popen(
-        [sys.executable, "-m", "amr_workbench", *map(str, arguments)],
+        [sys.executable, "-m", module, *map(str, arguments)],
         stdout=subprocess.PIPE,
         text=True,
         **process_options,

@@ -10,7 +10,8 @@ import streamlit as st
 
 from amr_workbench.errors import WorkbenchError
 from amr_workbench.runtime.parallel import Progress
-from amr_workbench.ui.components import Event, mount
+from amr_workbench.ui.components import mount
+from amr_workbench.ui.components.payloads import PickerColumn, PickerEvent, PickerPayload, PickerRow
 
 Tone = Literal["info", "success", "warning", "error"]
 
@@ -125,17 +126,42 @@ class Column(NamedTuple):
 def picker(
     key: str,
     columns: Sequence[Column],
-    rows: Sequence[Sequence[object]],
-    handle: Callable[[Event], None],
+    rows: Sequence[PickerRow],
+    on_open: Callable[[int], None],
     *,
+    on_sort: Callable[[str], None] | None = None,
     height: str = "260px",
-    chosen: object = None,
+    chosen: int | None = None,
 ) -> None:
-    """Each row starts with what `handle` gets as "open" when the row is clicked."""
-    data = {"columns": [each._asdict() for each in columns], "rows": rows, "height": height}
-    mount(
-        "picker", key, data | {"chosen": chosen, "memory": f"{key} {rows[:1]} {len(rows)}"}, handle
+    """A table whose rows open on a click or Enter.
+
+    Args:
+        key: Tells it from the others on the page.
+        columns: Its headings.
+        rows: Each has a key, and a text for each column.
+        on_open: Hears the key of the row that was opened.
+        on_sort: Hears the `sort` of the heading that was clicked.
+        height: The most that it takes, in CSS.
+        chosen: The key of the row to highlight.
+    """
+
+    def handle(event: PickerEvent) -> None:
+        if event["kind"] == "open":
+            on_open(event["key"])
+        elif on_sort:
+            on_sort(event["order"])
+
+    payload = PickerPayload(
+        columns=[
+            PickerColumn(name=each.name, kind=each.kind, sort=each.sort, arrow=each.arrow)
+            for each in columns
+        ],
+        rows=list(rows),
+        height=height,
+        chosen=chosen,
+        memory=f"{key} {rows[:1]} {len(rows)}",
     )
+    mount("picker", key, payload, handle)
 
 
 def chart(figure: Any) -> None:

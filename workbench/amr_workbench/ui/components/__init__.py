@@ -3,13 +3,20 @@
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal, TypeVar
 
 import streamlit as st
 
 from amr_workbench.ui.components.modules import loader
+from amr_workbench.ui.components.payloads import (
+    PairPayload,
+    PickerEvent,
+    PickerPayload,
+    Request,
+    ScreenPayload,
+)
 
-Event = dict[str, Any]
+Event = TypeVar("Event", PickerEvent, Request)
 
 
 @cache
@@ -20,15 +27,15 @@ def _style() -> str:
 def mount(
     name: Literal["screen", "pair", "picker"],
     key: str,
-    data: object,
-    handle: Callable[[Any], None] | None = None,
+    data: ScreenPayload | PairPayload | PickerPayload,
+    handle: Callable[[Event], None] | None = None,
 ) -> None:
     """Shows a component.
 
     Args:
         name: Its module in `scripts`.
         key: Tells it from the others on the page.
-        data: Its payload, as `payloads` describes it.
+        data: Its payload.
         handle: Hears what the user does, before the page is drawn again.
     """
 

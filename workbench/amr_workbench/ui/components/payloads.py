@@ -48,21 +48,32 @@ class PickerColumn(TypedDict):
     arrow: str
 
 
+class PickerRow(TypedDict):
+    key: int
+    cells: list[str]
+
+
 class PickerPayload(TypedDict):
-    """Each row starts with its key. The scroll position is remembered under `memory`."""
+    """`chosen` is the key of a row. The scroll position is remembered under `memory`."""
 
     columns: list[PickerColumn]
-    rows: list[list[str | int | None]]
+    rows: list[PickerRow]
     height: str
-    chosen: str | int | None
+    chosen: int | None
     memory: str
 
 
-class PickerEvent(TypedDict, total=False):
-    """The key of the row that was clicked, or the order that was asked for."""
+class OpenRow(TypedDict):
+    kind: Literal["open"]
+    key: int
 
-    open: str | int | None
-    sort: str
+
+class SortRows(TypedDict):
+    kind: Literal["sort"]
+    order: str
+
+
+PickerEvent = OpenRow | SortRows
 
 
 class Voter(TypedDict):

@@ -12,7 +12,7 @@ from amr_workbench.scoring.league import League, Standing
 from amr_workbench.scoring.subscores import SMATCH
 from amr_workbench.ui import listings, navigation, pickers, results
 from amr_workbench.ui.address import Address
-from amr_workbench.ui.components import Event
+from amr_workbench.ui.components.payloads import PickerRow
 from amr_workbench.ui.views import lists
 from amr_workbench.ui.views.comparison import ENSEMBLE
 from amr_workbench.ui.widgets import Column, chart, notice, paragraph, picker, table, title
@@ -119,12 +119,14 @@ def _errors(workspace: Workspace, info: CorpusInfo, address: Address, league: Le
     )
     mistakes = list(system.mistakes)
     rows = [
-        [place, mistake.kind, mistake.detail, f"{len(system.mistakes[mistake]):,}"]
+        PickerRow(
+            key=place, cells=[mistake.kind, mistake.detail, f"{len(system.mistakes[mistake]):,}"]
+        )
         for place, mistake in enumerate(mistakes)
     ]
 
-    def choose(event: Event) -> None:
-        mistake = mistakes[event["open"]]
+    def choose(place: int) -> None:
+        mistake = mistakes[place]
         navigation.go(address.with_listing(system=system.name, mistake=mistake, page=1))
 
     wanted = address.listing.mistake

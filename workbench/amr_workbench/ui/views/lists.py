@@ -11,7 +11,7 @@ from amr_workbench.errors import counted
 from amr_workbench.tables import points
 from amr_workbench.ui import listings, navigation
 from amr_workbench.ui.address import Address, Page, Section
-from amr_workbench.ui.components import Event
+from amr_workbench.ui.components.payloads import PickerRow
 from amr_workbench.ui.views import learning
 from amr_workbench.ui.widgets import Column, notice, paragraph, picker, title
 from amr_workbench.workspace.overview import CorpusInfo
@@ -39,9 +39,12 @@ def show_numbers(
     """Lists the sentences with these numbers, a page at a time. A click opens one in `view`."""
     page = _page_on_show(view, len(numbers))
     on_page = numbers[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]
-    rows = [[number, f"{number}", workspace.sentence(info.name, number).text] for number in on_page]
+    rows = [
+        PickerRow(key=number, cells=[f"{number}", workspace.sentence(info.name, number).text or ""])
+        for number in on_page
+    ]
     columns = [Column("#", "figure"), Column("Sentence", "text")]
-    picker(key, columns, rows, lambda event: open_sentence(workspace, info, view, event["open"]))
+    picker(key, columns, rows, partial(open_sentence, workspace, info, view))
     _pages(page, len(numbers))
 
 
@@ -122,14 +125,12 @@ def _sentence_list(
     if is_sortable:
         columns = {name: _sortable(column, name, order) for name, column in columns.items()}
 
-    def handle(event: Event) -> None:
-        if "sort" in event:
-            navigation.go(navigation.current().with_listing(order=event["sort"], page=1))
-        else:
-            open_sentence(workspace, info, sentence_page(address), event["open"])
+    def sort(wanted: str) -> None:
+        navigation.go(navigation.current().with_listing(order=wanted, page=1))
 
+    open_row = partial(open_sentence, workspace, info, sentence_page(address))
     rows = [_row(each, figures) for each in listed]
-    picker("sentences", list(columns.values()), rows, handle, height=_TALL)
+    picker("sentences", list(columns.values()), rows, open_row, on_sort=sort, height=_TALL)
     _pages(page, total)
 
 
@@ -142,13 +143,14 @@ def _sortable(column: Column, name: str, order: str) -> Column:
     return column._replace(sort=name)
 
 
-def _row(sentence: Listed, figures: list[str]) -> list[object]:
+def _row(sentence: Listed, figures: list[str]) -> PickerRow:
     number = sentence.position + 1
     scores = [
         points(getattr(sentence.result, name), "+" if name == "gain" else "") for name in figures
     ]
     tick = "\u2713" if sentence.is_reviewed else ""
-    return [number, f"{number}", sentence.identifier, *scores, tick, sentence.text]
+    cells = [f"{number}", sentence.identifier or "", *scores, tick, sentence.text or ""]
+    return PickerRow(key=number, cells=cells)
 
 
 def _page_on_show(address: Address, total: int) -> int:

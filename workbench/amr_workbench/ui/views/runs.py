@@ -8,6 +8,7 @@ from amr_workbench.errors import counted
 from amr_workbench.tables import local_time, points
 from amr_workbench.ui import navigation, pickers, results
 from amr_workbench.ui.address import Address, Section
+from amr_workbench.ui.components.payloads import PickerRow
 from amr_workbench.ui.views import lists
 from amr_workbench.ui.widgets import Column, notice, paragraph, picker, table, title
 from amr_workbench.workspace.overview import CorpusInfo
@@ -32,7 +33,7 @@ def show(workspace: Workspace, info: CorpusInfo, address: Address) -> None:
         "runs",
         _COLUMNS,
         [_row(info, each) for each in reversed(info.runs)],
-        lambda event: navigation.go(address.with_run(event["open"])),
+        lambda number: navigation.go(address.with_run(number)),
         chosen=run.id,
     )
     others = {each.id: each for each in reversed(info.runs) if each is not run}
@@ -59,10 +60,12 @@ def show(workspace: Workspace, info: CorpusInfo, address: Address) -> None:
         notice(f"This address compares with run {against}, which {info.name} does not have.")
 
 
-def _row(info: CorpusInfo, run: RunInfo) -> list[object]:
+def _row(info: CorpusInfo, run: RunInfo) -> PickerRow:
     score = points(run.score.f1 if run.score else None)
     recipe = pickers.short_recipe(info, run)
-    return [run.id, run.label, local_time(run.created), score, run.state, recipe]
+    return PickerRow(
+        key=run.id, cells=[run.label, local_time(run.created), score, run.state, recipe]
+    )
 
 
 def _offer_removal(workspace: Workspace, info: CorpusInfo, address: Address, run: RunInfo) -> None:

@@ -11,6 +11,7 @@ from amr_workbench.graph.labels import normalise
 from amr_workbench.graph.multidigraph import from_networkx
 from amr_workbench.ui import listings, navigation, pickers
 from amr_workbench.ui.address import Address
+from amr_workbench.ui.components.payloads import PickerRow
 from amr_workbench.ui.drawings import show_graphs
 from amr_workbench.ui.views import lists
 from amr_workbench.ui.widgets import Column, explaining_errors, paragraph, picker, title
@@ -73,16 +74,19 @@ def _form(info: CorpusInfo, pattern: str, within: list[str], not_in: list[str]) 
 
 def _list(address: Address, matches: list[Match], chosen: int) -> None:
     columns = list(_COLUMNS)
-    rows = [[at, f"{each.number}", each.system, each.sentence] for at, each in enumerate(matches)]
+    rows = [
+        PickerRow(key=at, cells=[f"{each.number}", each.system, each.sentence or ""])
+        for at, each in enumerate(matches)
+    ]
     if any(match.unreadable for match in matches):
         columns.append(Column("No readable graph"))
         for row, match in zip(rows, matches, strict=True):
-            row.append(", ".join(match.unreadable))
+            row["cells"].append(", ".join(match.unreadable))
     picker(
         "matches",
         columns,
         rows,
-        lambda event: navigation.go(address.with_listing(match=event["open"])),
+        lambda place: navigation.go(address.with_listing(match=place)),
         chosen=chosen,
         height="190px",
     )

@@ -46,24 +46,33 @@ export interface PickerColumn {
     arrow: string;
 }
 
-/**
- * Each row starts with its key. The scroll position is remembered under `memory`.
- */
-export interface PickerPayload {
-    columns: Array<PickerColumn>;
-    rows: Array<Array<string | number | null>>;
-    height: string;
-    chosen: string | number | null;
-    memory: string;
+export interface PickerRow {
+    key: number;
+    cells: Array<string>;
 }
 
 /**
- * The key of the row that was clicked, or the order that was asked for.
+ * `chosen` is the key of a row. The scroll position is remembered under `memory`.
  */
-export interface PickerEvent {
-    open?: string | number | null;
-    sort?: string;
+export interface PickerPayload {
+    columns: Array<PickerColumn>;
+    rows: Array<PickerRow>;
+    height: string;
+    chosen: number | null;
+    memory: string;
 }
+
+export interface OpenRow {
+    kind: "open";
+    key: number;
+}
+
+export interface SortRows {
+    kind: "sort";
+    order: string;
+}
+
+export type PickerEvent = OpenRow | SortRows;
 
 /**
  * A column of the table of votes.

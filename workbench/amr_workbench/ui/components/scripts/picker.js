@@ -2,7 +2,7 @@
 
 import { button, freshRoot, make } from "./elements.js";
 
-/** @import { PickerColumn, PickerEvent, PickerPayload } from "./payloads.js" */
+/** @import { PickerColumn, PickerEvent, PickerPayload, PickerRow } from "./payloads.js" */
 /** @import { Mounting } from "./streamlit.js" */
 /** @typedef {(event: PickerEvent) => void} Send */
 
@@ -24,24 +24,26 @@ export default function showPicker({ data, parentElement, setTriggerValue }) {
  * @param {Send} send
  */
 function heading({ name, kind, sort, arrow }, send) {
-    const content = sort ? button(`${name} ${arrow}`.trim(), () => send({ sort })) : name;
+    const askForOrder = () => send({ kind: "sort", order: sort });
+    const content = sort ? button(`${name} ${arrow}`.trim(), askForOrder) : name;
     return make("th", { className: kind }, content);
 }
 
 /**
- * @param {PickerPayload["rows"][number]} row
+ * @param {PickerRow} row
  * @param {PickerPayload} data
  * @param {Send} send
  */
-function line([key, ...texts], data, send) {
-    const cells = texts.map((text, at) => {
-        return make("td", { className: data.columns[at].kind, dir: "auto" }, String(text ?? ""));
+function line(row, data, send) {
+    const cells = row.cells.map((text, at) => {
+        return make("td", { className: data.columns[at].kind, dir: "auto" }, text);
     });
     const element = make("tr", { tabIndex: 0 }, ...cells);
-    element.classList.toggle("chosen", key === data.chosen);
-    element.addEventListener("click", () => send({ open: key }));
+    element.classList.toggle("chosen", row.key === data.chosen);
+    const open = () => send({ kind: "open", key: row.key });
+    element.addEventListener("click", open);
     element.addEventListener("keydown", (event) => {
-        if (event.key === "Enter") send({ open: key });
+        if (event.key === "Enter") open();
         if (event.key !== "ArrowDown" && event.key !== "ArrowUp") return;
         event.preventDefault();
         const beside = event.key === "ArrowDown" ? element.nextSibling : element.previousSibling;

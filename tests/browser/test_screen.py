@@ -277,7 +277,7 @@ def test_the_arrows_work_after_a_run_or_a_corpus_is_chosen(page, site):
     expect(number_box(page)).to_have_value("2")
 
 
-@pytest.mark.parametrize("scheme", ["light"])
+@pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_the_primary_button_can_be_read(scheme, page, site):
     page.emulate_media(color_scheme=scheme)
     open_screen(page, site.sentence(3))

@@ -194,3 +194,18 @@ def test_a_failed_run_leaves_the_typed_scores(page, site):
     choose(page, "Method", "select")
     choose(page, "Method", "consensus")
     expect(box(page, "Threshold")).to_have_value("0.3")
+
+
+@pytest.mark.parametrize(
+    ("section", "label"), [("Search", "Penman pattern"), ("Overview", "Search the text")]
+)
+def test_a_run_that_ends_leaves_half_typed_text(section, label, page, site):
+    visit(page, site.corpus())
+    with holding(site.workspace):
+        start_run(page, "0.3")
+        page.get_by_role("radio", name=section).click()
+        box(page, label).press_sequentially("(w / wan")
+    expect(outcomes(page)).to_contain_text("Stored run-")
+    settle(page)
+    page.keyboard.type("t-01)")
+    expect(box(page, label)).to_have_value("(w / want-01)")

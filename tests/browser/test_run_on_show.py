@@ -127,3 +127,30 @@ def test_download_in_an_old_tab_gives_what_it_names_or_says_why_not(page, sample
         choose(page, "What to export", "System alder")
         assert download(page, "Download Penman") == sample.export("sample", system="alder").text
     assert [each.id for each in sample.describe("sample").runs] == [later.id]
+
+
+def test_the_choices_of_export_are_in_its_address_and_in_its_file(page, site):
+    visit(page, f"{site.url}/export?corpus={site.name}")
+    choose(page, "What to export", "System elm")
+    page.get_by_role("slider", name="Least agreement").focus()
+    page.keyboard.press("End")
+    expect(page.get_by_text("0 of 40 sentences.", exact=True)).to_be_visible()
+    page.keyboard.press("PageDown")
+    expect(page).to_have_url(re.compile(r"min_agreement=0\.9"))
+    site.workspace.run(site.name, parsers=["alder", "elm"])
+    page.reload()
+    expect(page.get_by_role("combobox", name="What to export")).to_have_value("System elm")
+    agreed = site.workspace.export(site.name, system="elm", run=site.run.id, min_agreement=0.9)
+    assert 0 < agreed.graphs < 40
+    assert download(page, "Download Penman") == agreed.text
+
+
+def test_export_makes_a_first_run_on_request_and_then_offers_it(page, server):
+    workspace, url = server
+    workspace.import_files("unrun", SAMPLE_PARSERS[:2])
+    visit(page, f"{url}/export?corpus=unrun")
+    assert download(page, "Download Penman") == workspace.export("unrun", system="alder").text
+    assert workspace.describe("unrun").runs == []
+    click(page, "Run the ensemble now")
+    chosen = page.get_by_role("combobox", name="What to export")
+    expect(chosen).to_have_value(re.compile(r"run-\d+: consensus"))

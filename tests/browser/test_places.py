@@ -139,7 +139,7 @@ def test_back_restores_the_runs_the_system_and_the_error_of_compare(page, site):
     page.get_by_role("button", name=f"Remove {unwanted.system}").click()
     page.get_by_text("Try every method too").click()
     compared = page.locator(".legend")
-    expect(compared).to_contain_text("graphene-smatch")
+    expect(compared.get_by_text("graphene-smatch", exact=True)).to_be_visible()
     settle(page)
     choose(page, "System", "elm")
     rows(page).nth(1).click()

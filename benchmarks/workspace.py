@@ -70,6 +70,10 @@ def time_pages(browser: Any, url: str) -> dict[str, str]:
         settle(page)
         return time
 
+    # From a question, the link to Corpus would lead back to Questions, and not to the Overview.
+    page.goto(url)
+    page.wait_for_selector(".screen main", timeout=60_000)
+    settle(page)
     visits: dict[str, list[float]] = {"Corpus": [], "Export": [], "Upload": []}
     for _ in range(3):
         visits["Corpus"].append(visit("Corpus", ".heatmaplayer image", ".picker td"))

@@ -8,6 +8,8 @@ import pytest
 
 import amr_workbench as workbench
 from amr_workbench.options import METHODS
+from amr_workbench.ui.address import Address
+from amr_workbench.ui.views.sentence import screen_at
 from tests.support.data import entry, one_line
 from tests.support.workspace_model import (
     ITEM_OF_LABEL,
@@ -166,6 +168,7 @@ class User:
 
     def check_as_decided(self, number, run):
         graphs, numbers = by_id(self.workspace.export("c", run=number).text), self.numbers()
+        info = self.workspace.describe("c")
         reviewed = {key for key, log in self.model.logs.items() if log.review}
         assert graphs.keys() == run.graphs.keys() | reviewed
         for key, graph in graphs.items():
@@ -189,8 +192,8 @@ class User:
             )
             assert one_line(graph) == first
             if key in numbers and "ensemble-placeholder" not in graph.metadata:
-                shown = self.workspace.view("c", numbers[key], run=number).graph
-                assert one_line(shown) == one_line(graph)
+                screen = screen_at(self.workspace, info, Address(run=number), numbers[key])
+                assert one_line(screen.right) == one_line(graph)
 
 
 ACTIONS = {

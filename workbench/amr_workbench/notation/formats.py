@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 from io import StringIO
-from itertools import chain
+from itertools import chain, islice
 
 from amr_workbench.errors import Problem, WorkbenchError
 from amr_workbench.notation.delimited import table_records
 from amr_workbench.notation.entries import Entry
 from amr_workbench.notation.json_records import is_json, json_records
-from amr_workbench.notation.records import record_entries
+from amr_workbench.notation.records import SAMPLED_RECORDS, fields_with_graphs, record_entries
 from amr_workbench.notation.splitting import split_entries
 from amr_workbench.notation.umr import is_umr, umr_entries
 
@@ -29,11 +29,8 @@ def read_entries(
     pieces: Iterable[str], file: str, field: str | None = None, default_field: str | None = None
 ) -> Iterator[Entry | Problem]:
     """The entries of a text given in pieces of whole lines. The first piece shows its notation."""
-    # Files joined with `cat` have byte order marks in the middle.
-    pieces = (piece.replace("\ufeff", "") for piece in pieces)
-    start = next(pieces, "")
-    pieces = chain([start], pieces)
-    lines = (line for piece in pieces for line in StringIO(piece))
+    start, pieces = _with_start(pieces)
+    lines = _lines(pieces)
     if _is_chinese_amr(start):
         message = "this is Chinese AMR, whose roles carry alignments; that notation is not read"
         raise WorkbenchError(message, file)
@@ -45,6 +42,26 @@ def read_entries(
     if field:
         raise WorkbenchError("has no fields: it is neither JSON Lines nor a table", file)
     return umr_entries(lines, file) if is_umr(start) else split_entries(pieces, file)
+
+
+def graph_columns(pieces: Iterable[str], file: str) -> list[str]:
+    """Of a table or a JSON file, the columns or fields that hold graphs in its first records."""
+    start, pieces = _with_start(pieces)
+    read = json_records if is_json(start) else table_records
+    sample = islice(read(start, _lines(pieces), file), SAMPLED_RECORDS)
+    return fields_with_graphs([record[1] for record in sample if not isinstance(record, Problem)])
+
+
+def _with_start(pieces: Iterable[str]) -> tuple[str, Iterator[str]]:
+    """The first piece, and all of them."""
+    # Files joined with `cat` have byte order marks in the middle.
+    cleaned = (piece.replace("\ufeff", "") for piece in pieces)
+    start = next(cleaned, "")
+    return start, chain([start], cleaned)
+
+
+def _lines(pieces: Iterable[str]) -> Iterator[str]:
+    return (line for piece in pieces for line in StringIO(piece))
 
 
 def _is_chinese_amr(start: str) -> bool:

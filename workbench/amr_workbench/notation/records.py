@@ -40,6 +40,16 @@ def record_entries(
             yield from _entries(*record, chosen, file)
 
 
+def fields_with_graphs(sample: list[Mapping[str, object]]) -> list[str]:
+    """The names of those that hold a graph in any of these records."""
+    names = dict.fromkeys(name for values in sample for name in values)
+    return [
+        name
+        for name in names
+        if any(holds_graph(text) for values in sample for text in _texts(values.get(name)))
+    ]
+
+
 def _graph_field(
     sample: list[Mapping[str, object]], file: str, field: str | None, default: str | None
 ) -> str:
@@ -47,11 +57,7 @@ def _graph_field(
     wanted = field or default or ""
     if alike := [name for name in names if wanted and _key(name) == _key(wanted)]:
         return wanted if wanted in alike else alike[0]
-    fields = [
-        name
-        for name in names
-        if any(holds_graph(text) for values in sample for text in _texts(values.get(name)))
-    ]
+    fields = fields_with_graphs(sample)
     if len(fields) == 1 and not field:
         return fields[0]
     listed = abridged(", ".join(fields or names), 300)

@@ -10,9 +10,8 @@ from amr_workbench.corpus.files import decode_pieces
 from amr_workbench.corpus.sources import printable, stem_of
 from amr_workbench.errors import Problem, WorkbenchError
 from amr_workbench.limits import MAX_UPLOAD_BYTES
-from amr_workbench.notation.columns import graph_columns
 from amr_workbench.notation.entries import Entry
-from amr_workbench.notation.formats import is_record_file, read_entries
+from amr_workbench.notation.formats import graph_columns, is_record_file, read_entries
 from amr_workbench.options import PairBy
 from amr_workbench.runtime.parallel import Progress
 from amr_workbench.workspace.importing import Imported

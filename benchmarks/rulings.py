@@ -26,12 +26,15 @@ LINE_UPS = {
 TEACHING = 50
 
 
-def answer(workspace: workbench.Workspace) -> int:
-    """Rules on the next question for the cell that is most right. Returns its sentence."""
+def answer(workspace: workbench.Workspace, skipped: set[int]) -> int:
+    """Rules on the next question for the cell that is most right. Returns its sentence.
+
+    If that ruling is refused, the answer is spent, and its sentence joins those that are `skipped`.
+    """
     number, view = next(
         (number, view)
-        for number in workspace.questions("c")
-        if (view := workspace.view("c", number)).question
+        for number in workspace.questions("c", limit=100 + 6 * len(skipped))
+        if number not in skipped and (view := workspace.view("c", number)).question
     )
     voters, row = view.vote.tally.voters, view.question
     union, gold = Triples(1 + max(triple[0] for triple in voters), voters), triples_of(view.gold)
@@ -42,7 +45,12 @@ def answer(workspace: workbench.Workspace) -> int:
         return sum((each.triple in right) - 0.5 + each.kept / 100 for each in own)
 
     choices = [p for p in row.cells if any(p in each.voters for each in row.candidates)]
-    workspace.rule("c", view, row, max(choices + [None] * (row.kind != "root"), key=worth))
+    if row.kind != "root":
+        choices.append(None)
+    try:
+        workspace.rule("c", view, row, max(choices, key=worth))
+    except workbench.WorkbenchError:
+        skipped.add(number)
     return number
 
 
@@ -59,13 +67,13 @@ def measure(name: str, folder: Path) -> list[str]:
         kept = (each.score for at, each in enumerate(scored.sentences, 1) if at not in without)
         return 100 * Counts.total(kept).f1
 
-    plain = workspace.run("c").id
-    ruled = frozenset(answer(workspace) for _ in range(TEACHING))
+    plain, skipped = workspace.run("c").id, set[int]()
+    ruled = frozenset(answer(workspace, skipped) for _ in range(TEACHING))
     taught = workspace.run("c", train_on=["rulings"]).id
     before, after = (smatch(run, without=ruled) for run in (plain, taught))
     workspace.remove("c", run=taught)
     for _ in range(size - TEACHING):
-        answer(workspace)
+        answer(workspace, skipped)
     corrected, untouched = smatch(plain, reviews=True), smatch(plain)
     figures = (before, after, after - before, untouched, corrected, corrected - untouched)
     return [name, *(f"{figure:{'+' * (at % 3 == 2)}.2f}" for at, figure in enumerate(figures))]

@@ -64,6 +64,16 @@ def test_runs_wait_their_turn_and_each_can_be_cancelled(page, site):
     assert thresholds(site) == [0.2, 0.4]
 
 
+def test_a_run_that_is_asked_for_again_after_another_job_is_made_again(page, site):
+    visit(page, site.corpus())
+    with holding(site.workspace):
+        for threshold in ("0.1", "0.2", "0.1"):
+            start_run(page, threshold)
+        expect(page.get_by_text("waits for its turn")).to_have_count(2)
+    expect(outcomes(page)).to_have_count(3)
+    assert thresholds(site) == [0.1, 0.2, 0.1]
+
+
 def test_an_outcome_reaches_every_tab_and_stays_until_it_is_dismissed(page, site):
     other = page.context.new_page()
     visit(page, site.corpus())

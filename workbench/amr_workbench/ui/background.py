@@ -58,12 +58,12 @@ def start(
         request: Equal for two jobs only if they would do the same.
         awaited_at: If the tab is still there when a run ends, it then shows that run.
     """
-    watches = session.state(_Watches).watches
+    watches, queue = session.state(_Watches).watches, queue_of(workspace.path)
     for watch in watches:
         is_open = watch.shown_since is None and not watch.job.is_cancelling
-        if is_open and watch.request == request:
+        if is_open and watch.request == request and queue.is_latest(watch.job):
             return
-    has_started = queue_of(workspace.path).add(job)
+    has_started = queue.add(job)
     watches.append(_Watch(job, request, awaited_at, has_just_started=has_started))
 
 
@@ -79,7 +79,9 @@ def start_run(
 
     recipe = recipe or Recipe()
     title = f"The run of {corpus} ({recipe.describe(['all parsers'])})"
-    start(workspace, Job(title, corpus, task), (corpus, recipe), awaited_at or navigation.current())
+    # The same recipe gives another run once what it reads has changed.
+    request = (recipe, workspace.describe(corpus).systems, workspace.last_decision(corpus))
+    start(workspace, Job(title, corpus, task), request, awaited_at or navigation.current())
 
 
 def show(workspace: Workspace) -> None:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
 from threading import Event, Lock, Thread
+from weakref import WeakValueDictionary
 
 from amr_workbench.errors import WorkbenchError
 from amr_workbench.runtime.parallel import Progress
@@ -83,12 +84,14 @@ class JobQueue:
     def __init__(self) -> None:
         self._jobs: list[Job] = []
         self._busy_corpora: set[str] = set()
+        self._latest: WeakValueDictionary[str, Job] = WeakValueDictionary()
         self._lock = Lock()
 
     def add(self, job: Job) -> bool:
         """Starts a job and returns True, or leaves it to wait if its corpus is busy."""
         with self._lock:
             self._jobs.append(job)
+            self._latest[job.corpus] = job
             if job.corpus in self._busy_corpora:
                 return False
             self._busy_corpora.add(job.corpus)
@@ -101,6 +104,11 @@ class JobQueue:
             job.is_cancelling = True
             if job.status is Status.WAITING:
                 job.finish_cancelled()
+
+    def is_latest(self, job: Job) -> bool:
+        """Whether nothing has been asked for in the job's corpus since."""
+        with self._lock:
+            return self._latest.get(job.corpus) is job
 
     def open_jobs(self) -> list[Job]:
         """Those that have not finished, and those whose outcome nobody has seen."""

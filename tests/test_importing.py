@@ -134,7 +134,8 @@ def test_a_stray_entry_is_reported_and_adds_no_sentence(slip, is_first, workspac
 def test_graphs_of_other_sentences_are_refused_unless_the_user_insists(as_gold, workspace):
     strangers = [f"(x / thing{n} :mod (y / sort{n}))" for n in range(40)]
     given = {"gold": strangers} if as_gold else {"inputs": {"x": strangers}}
-    workspace.import_files("c", SAMPLE_PARSERS[:2])
+    # A system that is too small to judge by must not vouch for them.
+    workspace.import_files("c", {"p": SAMPLE_PARSERS[0], "few": workbench.read(ELM)[:3]})
     with pytest.raises(workbench.PairingError, match=r"by chance.*--pair-by"):
         workspace.import_files("c", **given)
     with pytest.raises(workbench.PairingError, match=r"^x: .* by chance"):

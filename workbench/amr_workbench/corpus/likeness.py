@@ -38,15 +38,20 @@ def are_related(one: Sequence[set[str]], other: Sequence[set[str]]) -> bool | No
     return same - chance > _RELATED_FROM * (size - chance)
 
 
-def related_groups(words: Mapping[int, Sequence[set[str]]]) -> dict[int, frozenset[int]]:
+def related_groups(
+    words: Mapping[int, Sequence[set[str]]], *, if_in_doubt: bool
+) -> dict[int, frozenset[int]]:
     """For each system, all whose graphs are related to its own, directly or through others.
 
-    `words` has each system's words for the same sentences. Where they are too few to judge by,
-    two systems count as related.
+    `words` has each system's words for the same sentences. `if_in_doubt` says whether two systems
+    count as related where they share too few sentences to judge by.
     """
     groups = {system: frozenset([system]) for system in words}
     for one, other in combinations(words, 2):
-        if groups[one] != groups[other] and are_related(words[one], words[other]) is not False:
+        if groups[one] == groups[other]:
+            continue
+        is_related = are_related(words[one], words[other])
+        if is_related or (is_related is None and if_in_doubt):
             joined = groups[one] | groups[other]
             groups |= dict.fromkeys(joined, joined)
     return groups

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from amr_workbench.corpus.likeness import related_groups, words_of
+from amr_workbench.corpus.likeness import are_related, related_groups, words_of
 from amr_workbench.corpus.pair_index import Places
 from amr_workbench.corpus.pairing import Pairing, Stray
 from amr_workbench.corpus.sentences import sentence_key
@@ -96,9 +96,14 @@ class Arrangement:
         for at, member in enumerate(self.members):
             entries = member.spool.with_graphs([p for row in sample if (p := row[at]) is not None])
             words[at] = [set() if row[at] is None else words_of(next(entries)) for row in sample]
-        groups = related_groups(words)
-        trusted = self._kept or [max(groups, key=lambda at: len(groups[at]))]
-        return [at for at, group in groups.items() if group.isdisjoint(trusted)]
+        groups = related_groups(words, if_in_doubt=False)
+        trusted = self._kept or [max(groups, key=lambda at: (len(groups[at]), self.size_of(at)))]
+        main = frozenset[int]().union(*(groups[at] for at in trusted))
+        return [
+            at
+            for at in groups
+            if at not in main and any(are_related(words[at], words[m]) is False for m in main)
+        ]
 
     def is_confirmed(self, member: int) -> bool:
         """Whether the user, its sentences, or ids that are not mere numbers say how it pairs."""

@@ -43,7 +43,7 @@ def reasons_to_silence(
             silent[other] = "is a copy of another file, which votes for both"
     others = [at for at in range(len(sampled)) if at not in silent]
     concepts = {at: [_concepts(panel.graphs[at]) for panel in sample] for at in others}
-    groups = related_groups(concepts)
+    groups = related_groups(concepts, if_in_doubt=True)
     largest = max(map(len, groups.values()))
     for at, group in groups.items():
         if len(group) < largest:

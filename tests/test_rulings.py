@@ -150,6 +150,23 @@ def test_the_log_has_kind_author_time_and_note(going, monkeypatch):
     assert "login" not in going.export("c").text
 
 
+def test_a_corpus_redoes_what_was_undone_last(sample):
+    def to_redo():
+        found = sample.last_decision("sample", redo=True)
+        return found and found[0]
+
+    for number in (1, 2):
+        sample.review("sample", number, "(a / b)")
+    sample.undo("sample", 2)
+    sample.review("sample", 3, "(a / b)")
+    assert to_redo() is None
+    for number in (3, 1):
+        sample.undo("sample", number)
+        assert to_redo() == number
+    sample.undo("sample", 1, redo=True)
+    assert to_redo() == 3
+
+
 def test_a_review_keeps_its_comments_and_cannot_rename_its_sentence(workspace):
     workspace.import_files("c", dict.fromkeys("pq", entry(id="one", snt="An apple.", date="then")))
     typed = "# ::id two ::date now\n# unsure\n(p / pear # or quince\n  :mod (r / ripe))\n# end"

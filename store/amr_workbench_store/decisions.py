@@ -45,7 +45,8 @@ class NewDecision(NamedTuple):
 
 
 _LOG, _LATER = schema.decision.c, schema.decision.alias("later").c
-# A decision stands until it is undone, or replaced by one that is not undone.
+# A decision stands until it is undone, or replaced by one that is not undone. The workspace's
+# `History` says the same of one sentence's log.
 STANDS = ~_LOG.is_undone & ~exists().where(_LATER.id == _LOG.replaced_by, ~_LATER.is_undone)
 
 
@@ -58,7 +59,10 @@ def add(connection: Connection, sentence: int, new: NewDecision, replaces: Itera
 
 
 def set_undone(connection: Connection, key: int, is_undone: bool) -> None:
-    connection.execute(update(schema.decision).filter_by(id=key).values(is_undone=is_undone))
+    values: dict[str, object] = {"is_undone": is_undone}
+    if is_undone:
+        values["undo_order"] = 1 + (connection.scalar(select(func.max(_LOG.undo_order))) or 0)
+    connection.execute(update(schema.decision).filter_by(id=key).values(values))
 
 
 def of_sentence(connection: Connection, corpus: int, sentence: int) -> list[Decision]:
@@ -82,11 +86,13 @@ def decided_sentences(connection: Connection, corpus: int) -> set[int]:
 
 
 def last(connection: Connection, corpus: int, *, redo: bool) -> Decision | None:
-    """The latest that is not undone; or for a `redo`, the first after it."""
+    """The latest that is not undone; or for a `redo`, the one undone last, if that came after it."""
     is_present = _is_in(corpus, schema.sentence.c.position.is_not(None))
     key = connection.scalar(select(func.max(_LOG.id)).where(is_present, ~_LOG.is_undone))
     if redo:
-        key = connection.scalar(select(func.min(_LOG.id)).where(is_present, _LOG.id > (key or 0)))
+        undone = select(_LOG.id).where(is_present, _LOG.is_undone)
+        undone_last = connection.scalar(undone.order_by(_LOG.undo_order.desc(), _LOG.id).limit(1))
+        key = undone_last if (undone_last or 0) > (key or 0) else None
     return _decisions(connection, corpus, _LOG.id == key)[0] if key else None
 
 
@@ -107,5 +113,6 @@ def _decisions(connection: Connection, corpus: int, which: ColumnElement[bool]) 
     found = []
     for row in rows:
         fields = row._asdict()
+        del fields["undo_order"]
         found.append(Decision(parser=names.get(fields.pop("system_id")), **fields))
     return found

@@ -212,6 +212,8 @@ decision = Table(
     Column("label", Text, nullable=False),
     Column("system_id", Integer, ForeignKey("system.id", ondelete="SET NULL")),
     Column("is_undone", Boolean, nullable=False),
+    # Rises with each undo in the workspace.
+    Column("undo_order", Integer),
     Column("replaced_by", Integer, ForeignKey("decision.id", ondelete="SET NULL"), index=True),
     # Last, so that the columns before it can be read without it.
     Column("body", Text, nullable=False),

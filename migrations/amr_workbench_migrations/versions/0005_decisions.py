@@ -22,6 +22,7 @@ CREATE TABLE decision (
     label TEXT NOT NULL,
     system_id INTEGER,
     is_undone BOOLEAN NOT NULL,
+    undo_order INTEGER,
     replaced_by INTEGER,
     body TEXT NOT NULL,
     CONSTRAINT fk_decision_sentence_id FOREIGN KEY (sentence_id)
@@ -85,7 +86,7 @@ def _move(sentence: int, log: dict[int, Any]) -> None:
             label, system = _credited(row, graphs)
         successors = (later for later in log if later > key and _replaces(log[later], row))
         _ask(
-            "INSERT INTO decision VALUES (?, ?, ?, NULL, ?, NULL, ?, ?, ?, ?, ?)",
+            "INSERT INTO decision VALUES (?, ?, ?, NULL, ?, NULL, ?, ?, ?, NULL, ?, ?)",
             *(key, sentence, row.kind, row.created, label, system, row.is_undone),
             *(next(successors, None), body),
         )

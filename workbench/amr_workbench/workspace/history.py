@@ -27,6 +27,7 @@ class History:
         return self._standing("ruling")
 
     def _standing(self, kind: Kind) -> list[Decision]:
+        """By the rule of `decisions.STANDS`."""
         done = {each.id: each for each in self.log if not each.is_undone}
         return [
             each for each in done.values() if each.kind == kind and each.replaced_by not in done

@@ -574,7 +574,7 @@ class Workspace:
     def last_decision(self, corpus: str, *, redo: bool = False) -> tuple[int, Decision] | None:
         """The latest decision in a corpus, after the number of its sentence.
 
-        With `redo`, it is the earliest of those that were made later, and are undone.
+        With `redo`, it is the one that was undone last, unless another has been made since.
         """
         with self._corpus(corpus) as stored:
             if found := decisions.last(stored.connection, stored.id, redo=redo):

@@ -54,6 +54,18 @@ def test_accept_stores_what_was_shown_whatever_happened_elsewhere(page, site):
     assert site.workspace.describe("bystander").reviews == 0
 
 
+def test_questions_go_on_in_the_latest_run_if_the_address_names_a_removed_one(page, site):
+    open_questions(page, site.corpus("section=Questions"))
+    first = question(page)
+    site.workspace.run(site.name)
+    site.workspace.remove(site.name, run=site.run.id)
+    visit(page, page.url)
+    answer(page)
+    assert question(page) != first
+    keys(page, "u")
+    assert (question(page), site.info().rulings) == (first, 0)
+
+
 @pytest.mark.parametrize("press_both", [keys_at_once, keys_around_a_change])
 def test_accept_just_after_an_arrow_does_not_land_on_the_next_sentence(press_both, page, site):
     open_screen(page, site.sentence(3))

@@ -109,10 +109,10 @@ class QuestionTrail(Trail):
 
     def next_question(self) -> Address:
         """The most useful one outside the skipped sentences; or the list, if there is none."""
-        skipped = self.questioning.skipped
+        skipped, run = self.questioning.skipped, self.address.run_in(self.info)
         limit = _QUESTIONS_A_SENTENCE * (1 + len(skipped))
         while True:
-            found = self.workspace.questions(self.info.name, self.address.run, limit)
+            found = self.workspace.questions(self.info.name, run.id if run else None, limit)
             for number in found:
                 if number not in skipped:
                     return self.ask_about(number)

@@ -144,7 +144,8 @@ def _undo(workspace: Workspace, screen: SentenceScreen, trail: Trail, *, redo: b
         return _Outcome()
 
     # The latest answer is seldom in the sentence on show.
-    history = workspace.view(corpus, step.number, run=screen.address.run).history
+    run = screen.view.run
+    history = workspace.view(corpus, step.number, run=run.id if run else None).history
     if step.decision != (history.to_redo if redo else history.to_undo):
         raise WorkbenchError(_CHANGED)
     workspace.undo(corpus, step.number, redo=redo, seen=history)

@@ -174,6 +174,8 @@ def test_a_review_keeps_its_comments_and_cannot_rename_its_sentence(workspace):
     [graph] = workbench.read(workspace.export("c").text, strict=True)
     assert (graph.id, graph.sentence, graph.metadata["date"]) == ("one", "An apple.", "now")
     assert graph.comments[-3:] == ("# unsure", "# or quince", "# end")
+    workspace.review("c", 1, "(p / pear)", note="see :::id two")
+    assert exported(workspace).metadata["note"] == "see : : :id two"
     with pytest.raises(workbench.GraphError, match="line 3: the role :mod has no value"):
         workspace.review("c", 1, "# why\n(p / pear\n  :mod)")
 

@@ -55,7 +55,7 @@ def own_comments(added: Mapping[str, object]) -> tuple[str, ...]:
 
 
 def _as_value(value: object) -> str:
-    return " ".join(str(value).replace("::", ":").split())
+    return " ".join(re.sub("::+", ":", str(value)).split())
 
 
 class Credits:

@@ -48,6 +48,11 @@ def format_metadata(metadata: Mapping[str, object]) -> tuple[str, ...]:
     )
 
 
+def without_key_marks(text: str) -> str:
+    """Text that can be a value: no "::" is left in it to start another key."""
+    return re.sub(r":(?=:)", ": ", text)
+
+
 def id_and_sentence(comments: Iterable[str]) -> Header:
     """What identifies an entry. The tokens stand in for a missing sentence."""
     found: dict[str, str] = {}

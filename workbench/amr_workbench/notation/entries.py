@@ -6,7 +6,12 @@ from typing import NamedTuple
 from amr_workbench.errors import GraphError, LimitError, Problem
 from amr_workbench.graph.amr import Amr
 from amr_workbench.graph.labels import normalise
-from amr_workbench.graph.metadata import format_metadata, id_and_sentence, parse_metadata
+from amr_workbench.graph.metadata import (
+    format_metadata,
+    id_and_sentence,
+    parse_metadata,
+    without_key_marks,
+)
 from amr_workbench.graph.stored import StoredGraph
 from amr_workbench.limits import MAX_ENTRY_CHARACTERS
 from amr_workbench.notation.parsing import parse_graph
@@ -63,7 +68,7 @@ class Entry(NamedTuple):
 
     def as_placeholder(self) -> "Entry":
         """An unreadable entry as `()`, with its text in comment lines."""
-        text = self.body_text.replace("::", ": :")
+        text = without_key_marks(self.body_text)
         kept = format_metadata({"unreadable": text}) if text else ()
         return self._replace(comments=self.comments + kept, body="()")
 

@@ -8,7 +8,12 @@ from amr_workbench.ensembles.overruling import RuledVote
 from amr_workbench.ensembles.settling import Contradiction, Obstacle, settle
 from amr_workbench.ensembles.vote import Vote, VoteRow
 from amr_workbench.errors import WorkbenchError
-from amr_workbench.graph.metadata import OWN_PREFIX, format_metadata, without_fields
+from amr_workbench.graph.metadata import (
+    OWN_PREFIX,
+    format_metadata,
+    without_fields,
+    without_key_marks,
+)
 from amr_workbench.notation.writing import format_graph
 from amr_workbench.workspace.viewing import SentenceView
 from amr_workbench_store.decisions import NewDecision
@@ -62,7 +67,7 @@ def new_review(
     comments = without_fields(reviewed.comments, lambda key: key.startswith(OWN_PREFIX))
     if note:
         comments = without_fields(comments, lambda key: key == "note")
-        comments += format_metadata({"note": note.replace("::", ": :")})
+        comments += format_metadata({"note": without_key_marks(note)})
     reviewed = reviewed.with_comments(comments)
     note = note or reviewed.metadata.get("note")
     return NewDecision(

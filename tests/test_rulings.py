@@ -188,6 +188,9 @@ def test_a_review_names_its_parser_by_its_present_name(going):
     going.remove("c", "b")
     going.rename("c", "a", "b")
     assert exported(going, run=1).metadata["ensemble-reviewed"] == "chose b (removed)"
+    going.review("c", 1, PARSERS["a"], "chose", parser="run-1")
+    going.remove("c", run=1)
+    assert going.view("c", 1).review.words == "chose run-1"
 
 
 def test_rulings_are_undone_and_redone_with_the_reviews(going):

@@ -116,6 +116,11 @@ def update_system(connection: Connection, system: int, **values: object) -> None
 def remove_system(connection: Connection, system: System) -> None:
     """Removing the output of a run removes the run. The next sweep deletes what nothing needs."""
     if system.kind == "ensemble":
+        # The name of a run never changes, so a review that credits it can spell it out.
+        label = schema.decision.c.label + f" {system.name}"
+        connection.execute(
+            update(schema.decision).filter_by(system_id=system.id).values(label=label)
+        )
         connection.execute(delete(schema.system).filter_by(id=system.id))
     else:
         update_system(connection, system.id, edition_id=None)

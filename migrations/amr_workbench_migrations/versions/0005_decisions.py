@@ -169,7 +169,8 @@ def _read_graph(system: int, name: str, graph: int) -> _Graph:
     branches, text, open_nodes = [], [starts[0]], [0]
     for edge in _ask("SELECT * FROM edge WHERE graph_id = ? ORDER BY number", graph).all():
         role, parent, child = edge.spelling or edge.role_key, edge.source, edge.target
-        if role.partition("~")[0].lower() == f"{edge.role_key}-of":
+        turns = role.partition("~")[0].lower().removeprefix(edge.role_key).count("-of")
+        if child >= 0 and turns % 2:
             parent, child = child, parent
         while open_nodes and open_nodes[-1] != parent:
             open_nodes.pop()

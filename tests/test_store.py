@@ -241,6 +241,31 @@ def test_upgraded_decisions_and_runs_no_longer_need_their_parsers(ruled):
     assert ruled.export("ruled", run=1).text == before
 
 
+def test_upgraded_rulings_hold_beside_new_ones_in_every_run(ruled):
+    def kept_rulings(number, run):
+        view = ruled.view("ruled", number, run=run)
+        verdicts = view.vote.verdicts.items()
+        broken = {each.ruling for t, each in verdicts if each.is_right != (t in view.vote.kept)}
+        return {each.id: at not in broken for at, each in enumerate(view.history.rulings)}
+
+    checked = 0
+    for number in range(1, 13):
+        for run in (2, 1, 3):
+            view = ruled.view("ruled", number, run=run)
+            if view.rulings and view.question and not view.review:
+                before = kept_rulings(number, run)
+                try:
+                    ruled.rule("ruled", view, view.question, view.question.candidates[0].voters[0])
+                except workbench.WorkbenchError as refusal:
+                    assert "cannot hold beside" in str(refusal)
+                    continue
+                for other in (1, 2, 3):
+                    after = kept_rulings(number, other)
+                    assert all(holds for key, holds in after.items() if before.get(key, True))
+                checked += 1
+    assert checked > 5
+
+
 def test_a_run_that_had_lost_its_inputs_keeps_its_graphs_under_its_rulings(ruled):
     exports = json.loads(unpacked("0003-used.exports.json.gz"))["changed"]
     [run] = ruled.describe("changed").runs

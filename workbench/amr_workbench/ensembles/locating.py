@@ -61,6 +61,8 @@ def locate(tally: OpenTally, rulings: Sequence[Ruling]) -> Located:
     items, verdicts = [], {}
     for place, ruling in enumerate(rulings):
         chosen, rejected = _on_slots(ruling.chosen, slots), _on_slots(ruling.rejected, slots)
+        if not chosen <= approved:
+            chosen = (_as_seen_later(ruling, rulings, graphs) & approved) or chosen
         has_lapsed = bool(ruling.chosen) and not chosen
         items.append(set() if has_lapsed else set(map(item_of, chosen | rejected)))
         # A rival that has come up since is wrong, as it was not chosen.
@@ -68,6 +70,19 @@ def locate(tally: OpenTally, rulings: Sequence[Ruling]) -> Located:
             if triple in chosen or triple not in approved:
                 verdicts[triple] = Verdict(triple in chosen, place)
     return Located(graphs, seen, rivals, items, verdicts)
+
+
+def _as_seen_later(
+    ruling: Ruling, rulings: Sequence[Ruling], graphs: dict[str, Placed]
+) -> set[Triple]:
+    """Where later rulings' graphs have what one from before revision 0005 chose.
+
+    Such a ruling is anchored on parsers' graphs, which this vote may align otherwise.
+    """
+    found = set()
+    for seen in filter(None, (each.seen for each in rulings)):
+        found |= _on_slots(ruling.chosen, _twins_slots(seen, graphs[seen.name]))
+    return found
 
 
 def _place_graphs(tally: OpenTally, rulings: Sequence[Ruling], slots: _Slots) -> dict[str, Placed]:
@@ -79,11 +94,21 @@ def _place_graphs(tally: OpenTally, rulings: Sequence[Ruling], slots: _Slots) ->
             continue
         graphs[kept.name] = placed = tally.place(kept.graph, _known_slots(kept, slots), fresh)
         slots[kept.name] = dict(enumerate(placed.slots))
-        for name, twins in kept.twins.items():
-            for twin, slot in zip(twins, placed.slots, strict=True):
-                if twin != UNMAPPED:
-                    slots.setdefault(name, {}).setdefault(twin, slot)
+        for name, own in _twins_slots(kept, placed).items():
+            # What is known already stays, and stays first.
+            known = slots.setdefault(name, {})
+            known |= {node: slot for node, slot in own.items() if node not in known}
     return graphs
+
+
+def _twins_slots(kept: KeptGraph, placed: Placed) -> _Slots:
+    """Where the nodes of other graphs are, if they still stand with their twins in this one."""
+    return {
+        name: {
+            twin: slot for twin, slot in zip(twins, placed.slots, strict=True) if twin != UNMAPPED
+        }
+        for name, twins in kept.twins.items()
+    }
 
 
 def _known_slots(kept: KeptGraph, slots: _Slots) -> dict[int, int]:

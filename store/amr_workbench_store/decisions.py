@@ -86,7 +86,7 @@ def decided_sentences(connection: Connection, corpus: int) -> set[int]:
 
 
 def last(connection: Connection, corpus: int, *, redo: bool) -> Decision | None:
-    """The latest that is not undone; or for a `redo`, the one undone last, if that came after it."""
+    """The latest that is not undone; or for a `redo`, the one undone last, if that is later."""
     is_present = _is_in(corpus, schema.sentence.c.position.is_not(None))
     key = connection.scalar(select(func.max(_LOG.id)).where(is_present, ~_LOG.is_undone))
     if redo:

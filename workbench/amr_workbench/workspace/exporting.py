@@ -98,8 +98,9 @@ def _decided_entry(header: tuple[str, ...], graph: Amr, words: str) -> Entry:
     """The graph's own comments follow the run's `header`, which alone says what sentence it is."""
     own = without_fields(graph.comments, lambda key: key in ("id", "snt"))
     metadata, overridden = parse_metadata(header), parse_metadata(own).keys()
-    # A graph that was accepted from another vote says itself how it was made.
-    keys = () if words.startswith("accepted ") else ("method", "parsers")
+    # After "accepted", the words name another vote than the run's, so the run gets no credit.
+    is_from_another_vote = words.startswith("accepted ")
+    keys = () if is_from_another_vote else ("method", "parsers")
     added = {key: value for key in keys if (value := metadata.get(OWN_PREFIX + key))}
     header = without_fields(header, lambda key: key in overridden)
     comments = merged_comments([header], (), added | {"reviewed": words})

@@ -46,6 +46,7 @@ from amr_workbench.workspace.exporting import Export, Exported
 from amr_workbench.workspace.fits import Fits
 from amr_workbench.workspace.history import History
 from amr_workbench.workspace.importing import (
+    RUN_PREFIX,
     Imported,
     Importer,
     checked_name,
@@ -281,7 +282,7 @@ class Workspace:
         """
         check_share("min_agreement", min_agreement)
         check_share("min_confidence", min_confidence)
-        is_filtered = min_agreement is not None or min_confidence is not None
+        is_filtered = bool(min_agreement or min_confidence)
         if system is not None and run is not None and not is_filtered:
             raise WorkbenchError("export a system or a run, not both")
         if output is not None:
@@ -292,18 +293,18 @@ class Workspace:
         if run is None and system is not None:
             run = outputs.get(system)
         problems: Sequence[Problem] = ()
-        if run is None and (system is None or min_agreement or min_confidence):
+        if run is None and (system is None or is_filtered):
             latest = self._current_run(corpus, workers, progress)
             run, problems = latest.id, latest.problems
 
         with self._corpus(corpus) as stored:
             basis = None if run is None else RunInfo.of(stored, stored.run(run))
-            source = stored.system(basis.system if basis and system is None else system or "")
+            source = stored.system(f"{RUN_PREFIX}{run}" if system is None else system)
             made_by = stored.run_of(source)
             written = RunInfo.of(stored, made_by) if made_by else None
             recalled = RecalledRun(stored, written, self._fits) if written and reviews else None
             export = Export(stored, source, recalled)
-            if basis and (min_agreement or min_confidence):
+            if basis and is_filtered:
                 export.narrow(basis, min_agreement or 0, min_confidence or 0)
             text = write(export.entries(limit, original=original), output)
         return Exported(

@@ -92,7 +92,7 @@ class Pairing:
 
     def stray_problem(self, stray: Stray) -> Problem:
         entry = self.spools[stray.input][stray.place]
-        message = "this entry has no id or sentence, and pairs with nothing; it is left out"
+        message = "this entry has no id or text, and pairs with nothing, so it adds no sentence"
         return Problem(entry.file, entry.line, message)
 
     def covered(self, inputs: int) -> int:

@@ -92,6 +92,27 @@ def test_a_ruling_holds_whichever_parsers_are_left(method, later, going):
     assert (row.is_ruled, row.candidates[0].voters, sorted(row.cells)) == (True, (), later)
 
 
+def test_a_ruling_finds_its_node_where_parsers_were_aligned_by_position(workspace):
+    opening = "(o / open-01 :ARG0 b :ARG1 (m / mouth :part-of b))"
+    finding = "(f / find-0{} :ARG0 (b / businessman) :ARG1 {})"
+    saying = "(s / say-01 :ARG0 b :ARG1 (n / nothing) :ARG2-of (a / answer-01))"
+    nothing = "(n / nothing :ARG1-of (a / answer-01 :ARG0 b))"
+    parsers = {
+        "p": f"(h / have-concession-91 :ARG1 {finding.format(1, saying)} :ARG2 {opening})",
+        "q": f"(c / contrast-01 :ARG1 {opening} :ARG2 {finding.format(2, nothing)})",
+        "r": f"(c / contrast-01 :ARG1 {opening} :ARG2 {finding.format(1, nothing)})",
+    }
+    workspace.import_files("c", parsers)
+    for method in METHODS:
+        workspace.run("c", method=method, parsers=["p", "q"])
+    view = workspace.view("c", 1, workbench.Recipe(method="pivot", pivot="q"))
+    [row] = [row for row in view.vote.table() if row.cells["q"] == "find-02"]
+    workspace.rule("c", view, row, "q")
+    for run in workspace.describe("c").runs:
+        concepts = exported(workspace, run=run.id).concepts
+        assert [concepts.count(each) for each in ("open-01", "find-02", "find-01")] == [1, 1, 0]
+
+
 def test_a_ruled_run_is_not_merged_again_from_other_files(going):
     rule(going, "n / now", "a")
     before = going.export("c").text

@@ -3,7 +3,7 @@
 A guest shares the slots of the parsers, so a result can have a node or an edge that only it has.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
@@ -19,6 +19,7 @@ from amr_workbench.graph.triples import (
     UNMAPPED,
     Triple,
     Triples,
+    instance_label,
     shared_triples,
     triples_of,
 )
@@ -153,6 +154,49 @@ class OpenTally(Tally):
             slots |= _matches(ours, theirs)
         nodes = range(len(graph.variables))
         return Placed(graph, [slots[node] if node in slots else next(fresh) for node in nodes])
+
+
+def counterparts(
+    graph: Amr, result: Placed, known: Mapping[int, int], rivals: Mapping[int, Collection[str]]
+) -> dict[int, int]:
+    """The slots of those nodes that another graph has too, by the best alignment of the two.
+
+    A counterpart has the node's concept, another sense of its word, or one of its rivals.
+
+    Args:
+        graph: Any graph of the sentence.
+        result: The other graph.
+        known: The slots of nodes that need no counterpart.
+        rivals: By node, the labels of concepts that have been ruled out there.
+    """
+    ours = {node: _marks(c, rivals.get(node, ())) for node, c in enumerate(graph.concepts)}
+    theirs = {
+        slot: _marks(concept, [instance_label(concept)])
+        for slot, concept in zip(result.slots, result.graph.concepts, strict=True)
+    }
+
+    def with_marks(triples: Iterable[Triple], marks: dict[int, set[str]]) -> list[Triple]:
+        return [*triples, *((node, mark, node) for node in marks for mark in sorted(marks[node]))]
+
+    our_triples = with_marks(triples_of(graph).branch_of, ours)
+    their_triples = with_marks(triples_as_written(*result), theirs)
+    found = _matches(
+        _left_to_align(len(ours), our_triples, known),
+        _left_to_align(1 + max(theirs), their_triples, {slot: slot for slot in known.values()}),
+    )
+    return {node: slot for node, slot in found.items() if ours[node] & theirs[slot]}
+
+
+def _marks(concept: str, rivals: Iterable[str]) -> set[str]:
+    """Further labels for a node, each of which counts as a triple.
+
+    With its own triple, a concept is then worth three edges. Another sense is worth one, and a
+    rival two, as the user has said that it stands in this node's place.
+    """
+    label = instance_label(concept)
+    word, _, _ = label.partition("-")
+    marks = {f"concept {label}", f"word {word}"}
+    return marks.union(*({f"rival {rival}", f"rival again {rival}"} for rival in rivals))
 
 
 def _first_unused_slot(vote: Vote) -> int:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
 
-from amr_workbench.ensembles.guests import OpenTally, Placed
+from amr_workbench.ensembles.guests import OpenTally, Placed, counterparts
 from amr_workbench.ensembles.rulings import Anchor, KeptGraph, Ruling
 from amr_workbench.ensembles.tally import Item, item_of
-from amr_workbench.graph.triples import UNMAPPED, Triple
+from amr_workbench.graph.triples import UNMAPPED, Triple, is_instance
 
 # By the name or digest of a graph, the slots that are known of its nodes.
 _Slots = dict[str, dict[int, int]]
@@ -41,15 +41,17 @@ class Located:
     verdicts: dict[Triple, Verdict]
 
 
-def locate(tally: OpenTally, rulings: Sequence[Ruling]) -> Located:
+def locate(tally: OpenTally, rulings: Sequence[Ruling], result: Placed | None = None) -> Located:
     """Places the rulings' graphs on a vote's slots, and reads their items from there.
 
     Args:
         tally: Any vote on the sentence.
         rulings: Those that stand, oldest first.
+        result: The vote's own graph, if that is not the one that the user last ruled on. The kept
+            graphs are then aligned with it. Otherwise their nodes go where their twins are.
     """
     slots = {name: dict(enumerate(each.slots)) for name, each in tally.members_by_digest.items()}
-    graphs = _place_graphs(tally, rulings, slots)
+    graphs = _place_graphs(tally, rulings, slots, result)
     seen = graphs[rulings[-1].seen.name] if rulings and rulings[-1].seen else None
 
     rivals: defaultdict[Item, set[Triple]] = defaultdict(set)
@@ -85,14 +87,22 @@ def _as_seen_later(
     return found
 
 
-def _place_graphs(tally: OpenTally, rulings: Sequence[Ruling], slots: _Slots) -> dict[str, Placed]:
+def _place_graphs(
+    tally: OpenTally, rulings: Sequence[Ruling], slots: _Slots, result: Placed | None
+) -> dict[str, Placed]:
     """The latest goes first, and hands its slots down to its twins, so that all agree on them."""
     graphs: dict[str, Placed] = {}
     fresh = count(tally.slot_count)
     for kept in (kept for ruling in reversed(rulings) for kept in ruling.graphs):
         if kept.name in graphs:
             continue
-        graphs[kept.name] = placed = tally.place(kept.graph, _known_slots(kept, slots), fresh)
+        known = _one_to_one(slots.get(kept.name, {}).items())
+        if result is None:
+            known = _one_to_one([*known.items(), *_slots_by_twins(kept, slots)])
+        elif len(known) < len(kept.graph.variables):
+            # Twins may have shared a slot only by their position, and here be far apart.
+            known |= counterparts(kept.graph, result, known, _rival_concepts(kept, rulings))
+        graphs[kept.name] = placed = tally.place(kept.graph, known, fresh)
         slots[kept.name] = dict(enumerate(placed.slots))
         for name, own in _twins_slots(kept, placed).items():
             # What is known already stays, and stays first.
@@ -111,22 +121,39 @@ def _twins_slots(kept: KeptGraph, placed: Placed) -> _Slots:
     }
 
 
-def _known_slots(kept: KeptGraph, slots: _Slots) -> dict[int, int]:
-    """A node's own slot if that is known, and else the one that most of its twins have."""
+def _slots_by_twins(kept: KeptGraph, slots: _Slots) -> list[tuple[int, int]]:
+    """Each node with each slot that a twin of it has. Those of the most twins come first."""
     twins_at = Counter(
         (node, slots[name][twin])
         for name, twins in kept.twins.items()
         for node, twin in enumerate(twins)
         if twin in slots.get(name, ())
     )
-    by_twins = sorted(twins_at, key=lambda pair: (-twins_at[pair], pair))
+    return sorted(twins_at, key=lambda pair: (-twins_at[pair], pair))
+
+
+def _one_to_one(offers: Iterable[tuple[int, int]]) -> dict[int, int]:
+    """Gives each node the first slot offered to it that is still free."""
     known: dict[int, int] = {}
     taken = set()
-    for node, slot in (*slots.get(kept.name, {}).items(), *by_twins):
+    for node, slot in offers:
         if node not in known and slot not in taken:
             known[node] = slot
             taken.add(slot)
     return known
+
+
+def _rival_concepts(kept: KeptGraph, rulings: Sequence[Ruling]) -> dict[int, set[str]]:
+    """By node of a kept graph, the concepts that any ruling has rejected there."""
+    rivals = defaultdict(set)
+    for graph, node, label, _ in (anchor for each in rulings for anchor in each.rejected):
+        if not is_instance(label):
+            continue
+        if graph == kept.name:
+            rivals[node].add(label)
+        elif node in kept.twins.get(graph, ()):
+            rivals[kept.twins[graph].index(node)].add(label)
+    return rivals
 
 
 def _on_slots(anchors: Iterable[Anchor], slots: _Slots) -> set[Triple]:

@@ -33,9 +33,11 @@ class RuledVote(Vote):
         is_old = bool(rulings) and rulings[-1].seen is None
         self.unruled = vote
         self.unruled_tally = (OpenTally.of_vote_unaligned if is_old else OpenTally.of_vote)(vote)
-        self.located = locate(self.unruled_tally, rulings)
+        is_other_graph = bool(rulings) and rulings[-1].overruled != graph_digest(vote.graph)
+        other = Placed(*vote.assembled) if is_other_graph and not is_old else None
+        self.located = locate(self.unruled_tally, rulings, other)
         self.verdicts, seen = self.located.verdicts, self.located.seen
-        if seen and rulings[-1].overruled == graph_digest(vote.graph):
+        if seen and not is_other_graph:
             # The user ruled on this very graph, and saw what came of it.
             result = seen
         else:

@@ -26,7 +26,7 @@ class KeptGraph(NamedTuple):
     """A graph that a ruling keeps.
 
     `twins` has, for each other graph that was there, its node in the same slot as each node of
-    this one, or UNMAPPED. So where any of those is in a later vote, nothing has to be aligned.
+    this one, or UNMAPPED. So in the vote that was ruled on, nothing has to be aligned again.
     """
 
     name: str
@@ -107,8 +107,10 @@ def record(
         beside = {other: each for other, each in (others | kept).items() if other != name}
         graphs.append(KeptGraph(name, placed.graph, _twins(placed, beside)))
     rejected = _anchors(choice.rejected, kept)
-    for name, member in tally.members_by_digest.items():
-        rejected += _anchors(choice.rejected & member.triples, {name: member})
+    if not choice.chosen:
+        # No parser's version of it should be there, even if a later vote tells them apart.
+        for name, member in tally.members_by_digest.items():
+            rejected += _anchors(choice.rejected & member.triples, {name: member})
     return Ruling(
         chosen=_anchors(choice.chosen, {graphs[0].name: seen}),
         rejected=rejected,

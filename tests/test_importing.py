@@ -1,6 +1,7 @@
 """What an import may change, what it refuses, and what it leaves behind."""
 
 import json
+import re
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -109,11 +110,17 @@ def as_json_lines(path):
 
 
 @pytest.mark.parametrize("is_first", [False, True])
-@pytest.mark.parametrize("slip", ["cut off", "alternative"])
+@pytest.mark.parametrize("slip", ["cut off", "alternative", "no ids", "cut in a sentence"])
 def test_a_stray_entry_is_reported_and_adds_no_sentence(slip, is_first, workspace, tmp_path):
     path = tmp_path / "model.txt"
     if slip == "cut off":
         path.write_text(as_json_lines(SAMPLE_PARSERS[2]).partition("sample.35")[0])
+    elif slip == "no ids":
+        text = re.sub(r"# ::id .*\n", "", SAMPLE_PARSERS[2].read_text())
+        path.write_text(text.replace("# ::snt The kettle", "(o / other)\n\n# ::snt The kettle"))
+    elif slip == "cut in a sentence":
+        text = re.sub(r"# ::id .*\n", "", SAMPLE_PARSERS[2].read_text())
+        path.write_text(text.partition("way exports")[0])
     else:
         second = "Or alternatively:\n\n(o / other)\n\n# ::id sample.9\n"
         path.write_text(SAMPLE_PARSERS[2].read_text().replace("# ::id sample.9\n", second))
@@ -128,6 +135,17 @@ def test_a_stray_entry_is_reported_and_adds_no_sentence(slip, is_first, workspac
         assert not any(each.message.endswith(" at") for each in problems)
     kept = workbench.read(workspace.export("c", system="model").text)
     assert list(kept) == list(workbench.read(path))
+
+
+def test_new_sentences_are_named_and_repeated_ones_need_consent(workspace):
+    entries = [each._replace(comments=each.comments[1:]) for each in workbench.read(ELM).entries]
+    workspace.import_files("c", {"p": entries[:30]})
+    [note] = workspace.import_files("c", {"q": entries[10:32]}).problems[-1:]
+    assert note.message == "adds 2 sentences to the corpus"
+    restarted = {"r": entries[:20] + entries[:32]}
+    with pytest.raises(workbench.PairingError, match=r"add 20 sentences .* already.*--extend"):
+        workspace.import_files("c", restarted)
+    assert workspace.import_files("c", restarted, extend=True).sentences == 52
 
 
 @pytest.mark.parametrize("as_gold", [False, True])

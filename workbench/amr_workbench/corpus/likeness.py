@@ -38,6 +38,14 @@ def are_related(one: Sequence[set[str]], other: Sequence[set[str]]) -> bool | No
     return same - chance > _RELATED_FROM * (size - chance)
 
 
+def are_strangers(one: Sequence[set[str]], other: Sequence[set[str]]) -> bool:
+    """Whether graphs are unrelated, and not merely so uniform that any would match any."""
+    if are_related(one, other) is not False:
+        return False
+    pairs = [(ours, theirs) for ours, theirs in zip(one, other, strict=True) if ours and theirs]
+    return any(ours != theirs for ours, theirs in pairs)
+
+
 def related_groups(
     words: Mapping[int, Sequence[set[str]]], *, if_in_doubt: bool
 ) -> dict[int, frozenset[int]]:

@@ -1,6 +1,7 @@
 """Lines up the sentences of several inputs, by the rules in docs/conventions.md."""
 
 from array import array
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -70,29 +71,31 @@ class Pairing:
         return Partners(ours, theirs, forward, backward)
 
     def strays(self) -> dict[int, Stray]:
-        """By row, each entry that cannot be told to be of any sentence.
+        """By row, each entry that pairs with nothing, and is no sentence of its own either.
 
-        It pairs with nothing, and has neither id nor sentence in a file whose other entries do. A
+        It has no graph at all, or has neither id nor sentence in a file whose other entries do. A
         record that was cut off is one, and so is a second graph that a model offered.
         """
-        mixed = {
-            number
-            for number, spool in enumerate(self.spools)
-            if spool.has_nameless_entries and (spool.has_ids or spool.has_text)
-        }
-        if not (mixed and self._index and len(self.spools) > 1):
+        if len(self) == min(map(len, self.spools)):
             return {}
-        found = {}
+        alone: defaultdict[int, dict[int, int]] = defaultdict(dict)
         for row, places in enumerate(self.places()):
             (number, place), *others = ((n, at) for n, at in enumerate(places) if at is not None)
-            is_alone = number in mixed and not others
-            if is_alone and not any(id_and_sentence(self.spools[number][place].comments)):
-                found[row] = Stray(number, place)
-        return found
+            if not others:
+                alone[number][row] = place
+        found = {}
+        for number, rows in alone.items():
+            spool = self.spools[number]
+            for row, entry in zip(rows, spool.with_graphs(rows.values()), strict=True):
+                has_no_graph = isinstance(entry.body, str) and "(" not in entry.body
+                is_nameless = not any(id_and_sentence(entry.comments))
+                if has_no_graph or (is_nameless and (spool.has_ids or spool.has_text)):
+                    found[row] = Stray(number, rows[row])
+        return dict(sorted(found.items()))
 
     def stray_problem(self, stray: Stray) -> Problem:
         entry = self.spools[stray.input][stray.place]
-        message = "this entry has no id or text, and pairs with nothing, so it adds no sentence"
+        message = "this entry is incomplete and pairs with nothing, so it adds no sentence"
         return Problem(entry.file, entry.line, message)
 
     def covered(self, inputs: int) -> int:

@@ -52,12 +52,13 @@ class Pairer:
     def _pair_one(self, waiting: list[int]) -> int | None:
         """Fills `pair` for the input with the best evidence, so that weaker ones can lean on it."""
         with_text = [number for number in waiting if self._index.spools[number].has_text]
-        # The last resort spares a file whose only entries without an id are debris.
+        # The last resorts spare a file whose only entries without an id or a sentence are debris.
         rounds: list[tuple[list[int], tuple[PairBy, ...], bool]] = [
             (with_text, ("id", "position"), False),
             (with_text, ("text",), False),
             (waiting, PAIRINGS, False),
             (waiting, ("id",), True),
+            (with_text, ("text",), True),
         ]
         for numbers, rules, with_gaps in (
             [(waiting, (self._forced,), True)] if self._forced else rounds

@@ -24,7 +24,6 @@ class Spool:
     ) -> None:
         self.name = self.file = name
         self.has_ids = self.has_text = self.writes_wiki = False
-        self.has_nameless_entries = False
         self._held: list[Entry] = []
         self._spilled = 0
         self._disk: sqlite3.Connection | None = None
@@ -40,7 +39,6 @@ class Spool:
             sentences.update(f"{sentence}\n".encode(errors="replace"))
             self.has_ids |= identifier is not None
             self.has_text |= sentence is not None
-            self.has_nameless_entries |= identifier is None and sentence is None
             self.writes_wiki = self.writes_wiki or item.has_wiki
             if may_spill and (weight := weight + item.weight + 400) > MEMORY_LIMIT:
                 self._spill()

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from itertools import compress
 from typing import NamedTuple
 
-from amr_workbench.corpus.likeness import are_related, related_groups, words_of
+from amr_workbench.corpus.likeness import are_strangers, related_groups, words_of
 from amr_workbench.corpus.pair_index import Places
 from amr_workbench.corpus.pairing import Pairing, Stray
 from amr_workbench.corpus.sentences import sentence_key
@@ -37,6 +38,13 @@ class Staged(NamedTuple):
     system: int
     contents: Contents
     graphs: list[int]
+
+
+class Added(NamedTuple):
+    """Of so many new `sentences`, some are `repeats` of a sentence that is there."""
+
+    sentences: int
+    repeats: int
 
 
 class Arrangement:
@@ -102,7 +110,7 @@ class Arrangement:
         return [
             at
             for at in groups
-            if at not in main and any(are_related(words[at], words[m]) is False for m in main)
+            if at not in main and any(are_strangers(words[at], words[m]) for m in main)
         ]
 
     def is_confirmed(self, member: int) -> bool:
@@ -121,6 +129,16 @@ class Arrangement:
     def size_of(self, member: int) -> int:
         """The number of sentences that one of them has."""
         return sum(row not in self._strays for row in self.rows_of(member))
+
+    def added_by(self, member: int) -> Added:
+        """The sentences that an incoming member has, and none of the stored ones."""
+        is_known = [any(places[at] is not None for at in self._kept) for places in self.rows]
+        new = [r for r in self.rows_of(member) if not (is_known[r] or r in self._strays)]
+        if not (new and self._kept):
+            return Added(0, 0)
+        texts = [sentence_key(text) for _, text in self._headers]
+        known = set(compress(texts, is_known)) - {None}
+        return Added(len(new), sum(texts[row] in known for row in new))
 
     def rows_of(self, member: int) -> list[int]:
         """The row of each of its entries."""

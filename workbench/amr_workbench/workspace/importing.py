@@ -6,11 +6,12 @@ from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
+from amr_workbench.corpus.likeness import FEWEST_TO_JUDGE
 from amr_workbench.corpus.report import Report, problems_as_dicts
 from amr_workbench.corpus.rows import open_source, parsed_reference
 from amr_workbench.corpus.sources import Source, Sources, named, path_of, printable
 from amr_workbench.corpus.spool import Spool
-from amr_workbench.errors import PairingError, Problem, WorkbenchError
+from amr_workbench.errors import PairingError, Problem, WorkbenchError, counted
 from amr_workbench.limits import MAX_PARSERS
 from amr_workbench.notation.entries import Entry, parsed
 from amr_workbench.options import PairBy
@@ -212,6 +213,8 @@ class Importer:
             moved = arranged.moved(sentences, at) if member.system else 0
             if member.is_incoming:
                 self._describe_pairing(at, has_moved=moved > 0)
+                if self.sentences > corpus.size and not self._extend:
+                    self._object_to_new_sentences(at)
             elif moved:
                 note = f"{moved:,} of its graphs now pair with other sentences"
                 self._notes.append(Problem(member.spool.name, None, note))
@@ -226,6 +229,19 @@ class Importer:
                 file,
             )
         self._notes.append(Problem(file, None, fault))
+
+    def _object_to_new_sentences(self, member: int) -> None:
+        file, added = self._arranged.members[member].spool.file, self._arranged.added_by(member)
+        if added.repeats >= FEWEST_TO_JUDGE and 2 * added.repeats > added.sentences:
+            raise PairingError(
+                f"would add {added.repeats:,} sentences that the corpus has already, as if a job "
+                "had been restarted and had written them twice. If you mean to add them, use "
+                "--extend.",
+                file,
+            )
+        if added.sentences:
+            note = f"adds {counted(added.sentences, 'sentence')} to the corpus"
+            self._notes.append(Problem(file, None, note))
 
     def _describe_pairing(self, member: int, *, has_moved: bool) -> None:
         """Of an incoming file: fills in its summary, and notes what it lacks or has too much."""

@@ -193,7 +193,8 @@ def test_a_run_on_real_parsers_means_what_the_files_do(workspace):
     workspace.run("c", scores={"bart": 75, "t5": 75, "llm": 85})
     before = workspace.export("c").text
     workspace.rename("c", "llm", "renamed")
-    assert workspace.export("c").text == before
+    credited = before.replace("parsers bart, llm, t5", "parsers bart, renamed, t5")
+    assert workspace.export("c").text == credited
     assert points(before, gold) > 84.7
 
 

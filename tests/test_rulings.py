@@ -123,6 +123,7 @@ def test_a_ruled_run_is_not_merged_again_from_other_files(going):
     view = going.view("c", 1, run=1)
     assert one_line(view.graph) == one_line(exported(going, run=1))
     assert view.run.parsers == ["a (as it was)", "b (removed)", "c"]
+    assert [name for name in view.graphs if name in view.run.parsers] == view.run.parsers
     assert (view.graphs["a"].text, view.graphs["a (as it was)"].text) == (
         "(x / other)",
         PARSERS["a"],

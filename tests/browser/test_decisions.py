@@ -367,6 +367,14 @@ def test_a_review_and_the_pivot_follow_a_swap_of_names(page, site):
     assert exported(site.workspace, site.name, 4).metadata["ensemble-pivot"] == "birch"
 
 
+def test_a_review_credits_the_system_that_was_on_screen_though_names_have_changed(page, site):
+    visit(page, site.sentence(3, "pivot=alder"))
+    for old, new in (("alder", "spare"), ("birch", "alder"), ("spare", "birch")):
+        site.workspace.rename(site.name, old, new)
+    click(page, "Use this graph")
+    assert site.workspace.view(site.name, 3).review.words == "chose birch"
+
+
 def test_a_click_in_a_list_outlives_the_server_that_drew_it(page, sample):
     with serving(sample.path) as url:
         visit(page, f"{url}/corpus?corpus=sample&section=Review+queue")

@@ -134,11 +134,13 @@ class StoredCorpus:
             raise WorkbenchError(f"{self.name} has no system {name!r}; {_choices(list(systems))}")
         return systems[name]
 
-    def system_or_input(self, name: str) -> System:
-        """One of today's systems, or an input of a run by the name that it has there."""
-        read = [system for run in self.runs for system in self.inputs_of(run).systems]
-        # An input that a run lost before revision 0004 has no graph to be named for.
-        return self.system(name, [*(each for each in read if each.edition), *self.systems])
+    def system_id(self, system: str | int) -> int:
+        """From a name of today; or from the id of a system that is or was here."""
+        if isinstance(system, str):
+            return self.system(system).id
+        if system not in self.names:
+            raise WorkbenchError(f"{self.name} no longer has that system")
+        return system
 
     def run(self, number: int) -> Run:
         for run in self.runs:

@@ -45,6 +45,7 @@ class SentenceView:
     Attributes:
         sentence: Its id, text and position.
         graphs: By name, what each system has: today's, those that `run` read, and the runs.
+        system_ids: By the same names, each system's lasting id.
         parsers: The names that a recipe may let vote here.
         gold_name: The gold that `run` was scored on, or else today's.
         run: The run whose inputs and learning are used, if any.
@@ -57,6 +58,7 @@ class SentenceView:
 
     sentence: Sentence
     graphs: dict[str, SystemGraph]
+    system_ids: dict[str, int]
     parsers: list[str]
     gold_name: str | None
     run: RunInfo | None
@@ -165,8 +167,10 @@ def view_sentence(
     inputs = corpus.inputs_of(corpus.run(run.id)) if run else None
     read = inputs.systems if inputs else []
     outputs = map(corpus.output_of, corpus.runs)
-    systems = {system.name: system for system in (*corpus.inputs, *read, *outputs)}
-    parsers = {each.name: each for each in (*corpus.parsers, *read) if each.kind == "parser"}
+    # In the order of import, so that a parser keeps its column when it is replaced or removed.
+    imported = sorted([*corpus.inputs, *read], key=lambda system: system.id)
+    systems = {system.name: system for system in (*imported, *outputs)}
+    parsers = {system.name: system for system in imported if system.kind == "parser"}
     gold = inputs.gold if inputs and inputs.gold else corpus.gold
     entries = dict(zip(systems, corpus.entries_at([*systems.values()], sentence.id), strict=True))
 
@@ -187,6 +191,7 @@ def view_sentence(
             for name, system in systems.items()
             if entries[name] or system.kind != "ensemble"
         },
+        system_ids={name: system.id for name, system in systems.items()},
         parsers=list(parsers),
         gold_name=gold.name if gold else None,
         run=run,

@@ -500,7 +500,7 @@ class Workspace:
         graph: GraphLike,
         decision: str = "edited",
         *,
-        parser: str | None = None,
+        parser: str | int | None = None,
         author: str | None = None,
         note: str | None = None,
         seen: History | None = None,
@@ -511,13 +511,13 @@ class Workspace:
             graph: The right graph, which keeps its comment lines. If it cannot be read, GraphError
                 is raised and nothing is stored.
             decision: How it came about, in a few words.
-            parser: A system to name after those words, by whatever name it has later.
+            parser: The name or id of a system to credit after those words, by its later names too.
             author: Who decided. By default, the login name.
             note: Why. By default, the graph's `::note` line.
             seen: The `history` of a view. The review is refused if that has changed since.
         """
         with self._deciding(corpus, number, seen) as (stored, history):
-            system = None if parser is None else stored.system_or_input(parser).id
+            system = None if parser is None else stored.system_id(parser)
             new = new_review(graph, decision, system, author, note)
             replaces = [history.review.id] if history.review else []
             decisions.add(stored.connection, history.sentence, new, replaces)

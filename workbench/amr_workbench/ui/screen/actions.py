@@ -107,7 +107,8 @@ def _accept(workspace: Workspace, screen: SentenceScreen) -> None:
         raise WorkbenchError("there is no graph to accept")
     words, pivot = "accepted", None
     if screen.choice and screen.shows_losing_pivot:
-        words, pivot = f"accepted {view.recipe.method} with pivot", screen.choice.name
+        words = f"accepted {view.recipe.method} with pivot"
+        pivot = view.system_ids[screen.choice.name]
     elif not view.is_as_run:
         words = f"accepted {view.recipe.method}"
     graph = screen.right.with_comments(())
@@ -122,7 +123,7 @@ def _use_left(workspace: Workspace, screen: SentenceScreen) -> None:
         screen.number,
         screen.left.graph.with_comments(()),
         "chose",
-        parser=screen.left.name,
+        parser=screen.view.system_ids[screen.left.name],
         seen=screen.view.history,
     )
 

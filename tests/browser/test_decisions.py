@@ -371,7 +371,7 @@ def test_a_review_credits_the_system_that_was_on_screen_though_names_have_change
     visit(page, site.sentence(3, "pivot=alder"))
     for old, new in (("alder", "spare"), ("birch", "alder"), ("spare", "birch")):
         site.workspace.rename(site.name, old, new)
-    click(page, "Use this graph")
+    push(page, "Use this graph")
     assert site.workspace.view(site.name, 3).review.words == "chose birch"
 
 

@@ -41,6 +41,7 @@ def time_key(page: Any, key: str) -> float:
     page.locator(".screen").evaluate(_TIME_KEY)
     page.keyboard.press(key)
     time = page.evaluate("window.timing") / 1000
+    page.wait_for_timeout(300)
     page.wait_for_selector('.screen[aria-busy="false"]')
     return time
 

@@ -67,17 +67,20 @@ export function drawSketch(sketch, centres, labels) {
  * @param {Box[]} taken
  */
 function freePlace(width, wanted, neighbours, taken) {
-    const places = [];
-    for (let radius = 0; places.length < PLACES_COMPARED; radius += SEARCH_STEP) {
+    let best = { centre: wanted, cost: Infinity };
+    let compared = 0;
+    // A place costs at least its distance, so none further out than the best one's cost can win.
+    for (let radius = 0; radius < best.cost && compared < PLACES_COMPARED; radius += SEARCH_STEP) {
         for (const centre of ring(wanted, radius)) {
             const room = boxAround(centre, width + 2 * CLEARANCE, LABEL_HEIGHT + 2 * CLEARANCE);
             if (taken.some(box => overlap(box, room))) continue;
             const crossed = neighbours.flatMap(neighbour => boxesOnLine(centre, neighbour, taken));
-            places.push({ centre, cost: radius + CROSSING_COST * crossed.length });
+            const cost = radius + CROSSING_COST * crossed.length;
+            if (cost < best.cost) best = { centre, cost };
+            compared += 1;
         }
     }
-    places.sort((one, other) => one.cost - other.cost);
-    return places[0].centre;
+    return best.centre;
 }
 
 /**

@@ -43,6 +43,11 @@ class Amr:
     def with_comments(self, comments: tuple[str, ...]) -> "Amr":
         return replace(self, comments=comments)
 
+    def is_written_like(self, other: "Amr") -> bool:
+        """Whether both have the same text, whatever their comments say."""
+        has_same_nodes = self.variables == other.variables and self.concepts == other.concepts
+        return has_same_nodes and self.branches == other.branches
+
     def __str__(self) -> str:
         from amr_workbench.notation.writing import format_graph
 

@@ -10,7 +10,7 @@ from functools import cached_property
 from amr_workbench.corpus.rows import Row
 from amr_workbench.ensembles.fitted import Fitted, Merged
 from amr_workbench.ensembles.stored_vote import StoredVote
-from amr_workbench.graph.amr import PLACEHOLDER, Amr
+from amr_workbench.graph.amr import PLACEHOLDER
 from amr_workbench.notation.entries import Entry
 from amr_workbench.workspace.corpus import StoredCorpus
 from amr_workbench.workspace.fits import Fits
@@ -47,7 +47,7 @@ class RecalledRun:
         if stored is None:
             return replace(again, graph=PLACEHOLDER, winner=None, votes=[])
         graph = stored.entry.parse()
-        if again.winner is None or _is_written_alike(again.graph, graph):
+        if again.winner is None or again.graph.is_written_like(graph):
             return replace(again, graph=graph)
         vote = StoredVote(graph, again.panel, again.winner)
         return replace(again, graph=graph, winner=vote, votes=[vote])
@@ -58,7 +58,3 @@ def merge_sentence(
 ) -> Merged:
     """Holds the vote on these parsers' entries for one sentence."""
     return fitted.merge([Row(0, corpus.row(parsers, tuple(entries)))])[0]
-
-
-def _is_written_alike(one: Amr, other: Amr) -> bool:
-    return one.with_comments(()) == other.with_comments(())

@@ -200,12 +200,6 @@ def row_key(row: VoteRow) -> str:
     return visible(item_key(row.item))
 
 
-def is_written_alike(one: Amr, other: Amr) -> bool:
-    """Whatever their comments say."""
-    has_same_nodes = one.variables == other.variables and one.concepts == other.concepts
-    return has_same_nodes and one.branches == other.branches
-
-
 def _support(vote: Vote) -> str:
     return f"{vote.support:,}" if isinstance(vote.support, int) else points(vote.support)
 
@@ -221,7 +215,7 @@ def _node_map(one: Amr, other: Amr) -> list[int]:
 def _slots_in(vote: Vote, graph: Amr) -> list[int]:
     """The slot of each node. A graph that is not the vote's own, as a review, is aligned to it."""
     voted, voted_slots = vote.assembled
-    if is_written_alike(graph, voted):
+    if graph.is_written_like(voted):
         return voted_slots
     taken = [*voted_slots, *(slot for own in vote.tally.slots.values() for slot in own)]
     first_free = 1 + max(taken)

@@ -18,7 +18,7 @@ from amr_workbench.ui.components.payloads import (
     Voter,
 )
 from amr_workbench.ui.drawings import graphs_of
-from amr_workbench.ui.screen.contents import SentenceScreen, is_written_alike
+from amr_workbench.ui.screen.contents import SentenceScreen
 from amr_workbench.ui.screen.rows import rows_of, voters_of
 from amr_workbench.ui.trails import Trail
 from amr_workbench_store.decisions import Decision
@@ -116,7 +116,7 @@ def _offers(screen: SentenceScreen) -> Offers:
     accept = None
     if right and not is_reviewed:
         accept = "Accept this pivot" if screen.shows_losing_pivot else "Accept"
-    is_left_in_use = is_reviewed and left and right and is_written_alike(left.graph, right)
+    is_left_in_use = is_reviewed and left and right and left.graph.is_written_like(right)
     return Offers(
         accept=accept,
         undo=f"Undo {screen.to_undo.decision.words}" if screen.to_undo else None,

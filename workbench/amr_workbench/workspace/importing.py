@@ -254,12 +254,11 @@ class Importer:
             note = f"has only {own:,} of the corpus's {arranged.size:,} sentences"
             self._notes.append(Problem(spool.file, None, note))
         parsers = [at for at, each in enumerate(members) if not self._is_gold(each)]
-        alone = (
-            sum(all(row[at] is None for at in parsers) for row in rows) if summary.is_gold else 0
-        )
-        if parsers and alone:
-            note = f"no parser has {alone:,} of its {len(spool):,} sentences"
-            self._notes.append(Problem(spool.file, None, note))
+        if summary.is_gold and parsers:
+            alone = [row for row in rows if all(row[at] is None for at in parsers)]
+            if alone:
+                note = f"no parser has {len(alone):,} of its {len(spool):,} sentences"
+                self._notes.append(Problem(spool.file, None, note))
         summary.paired = sum(row.count(None) < len(members) - 1 for row in rows)
         summary.paired_by = arranged.rules.get(member) if summary.paired else None
         if has_moved and summary.action == "unchanged":

@@ -177,6 +177,37 @@ def test_json_lines_cut_off_in_a_line_add_no_sentence(page, site):
     expect(page.get_by_text(f"Imported cut. {site.name} has 40 sentences.")).to_be_visible()
 
 
+def test_a_second_graph_that_a_model_offered_adds_no_sentence(page, site):
+    second = "Or alternatively:\n\n(o / other)\n\n# ::id sample.9\n"
+    text = SAMPLE_PARSERS[2].read_text().replace("# ::id sample.9\n", second)
+    visit(page, f"{site.url}/upload?corpus={site.name}")
+    upload(page, {"model.amr": text.encode()})
+    expect(page.get_by_text("pairs with nothing")).to_be_attached()
+    click(page, "Import")
+    expect(page.get_by_text(f"Imported model. {site.name} has 40 sentences.")).to_be_visible()
+
+
+def test_a_system_of_unreadable_answers_downloads_as_one_entry_each(page, site):
+    chatty = "Sure!\n\n(a / ant)\n\nOr perhaps:\n\n(b / bee)"
+    records = [
+        json.dumps({"id": graph.id, "amr": chatty if number % 4 else one_line(graph)})
+        for number, graph in enumerate(workbench.read(SAMPLE_GOLD))
+    ]
+    site.workspace.import_files(site.name, {"chat": "\n".join(records)})
+    visit(page, f"{site.url}/export?corpus={site.name}&export=chat")
+    graphs = list(workbench.read(download(page, "Download Penman")))
+    assert (len(graphs), graphs.count(None)) == (40, 30)
+
+
+def test_a_recipe_whose_parsers_are_all_gone_is_refused_in_a_whole_sentence(page, site):
+    run = site.workspace.run(site.name, parsers=["alder", "birch"])
+    for name in site.info().parsers:
+        site.workspace.remove(site.name, name)
+    visit(page, site.corpus(f"run={run.id}"))
+    click(page, "Run it again")
+    expect(page.locator(".notice.error")).to_contain_text("there are none")
+
+
 def test_bare_graphs_of_another_corpus_are_refused(page, site):
     graphs = [f"(a / quasar-{n} :mod (b / nebula-{n}) :part (c / comet-{n}))" for n in range(40)]
     visit(page, f"{site.url}/upload?corpus={site.name}")
